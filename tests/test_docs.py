@@ -4,7 +4,6 @@ import re
 import shlex
 import subprocess
 import sys
-from dataclasses import fields
 
 import numpy as np
 import pandas as pd
@@ -96,7 +95,7 @@ def test_the_table_of_formats(blog):
 
 def test_the_reference_names_everything():
     commands = [f"`playfair {name}" for name in app.commands]
-    keys = [f"`{key}`" for key in [*(field.name for field in fields(Config)), *READERS]]
+    keys = [f"`{key}`" for key in [*Config.__struct_fields__, *READERS]]
     assert {name for name in commands + keys if name not in read("docs/reference.md")} <= {
         "`authors`",
         "`catalogues`",  # These are files, and no setting.

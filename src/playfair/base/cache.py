@@ -36,12 +36,14 @@ def digest(data: bytes) -> str:
 
 
 def key_of(*inputs: object) -> str:
-    """A name for whatever is made from these inputs, which are JSON data or dataclasses of it."""
+    """A name for whatever is made from these inputs, which are JSON data or `Struct`s of it."""
     return digest(json.dumps(inputs, default=_fields).encode())
 
 
 def _fields(value: object) -> object:
-    return vars(value) if hasattr(value, "__dataclass_fields__") else repr(value)
+    if names := getattr(value, "__struct_fields__", None):
+        return {name: getattr(value, name) for name in names}
+    return repr(value)
 
 
 class Cache:

@@ -157,10 +157,10 @@ class Articles:
 
         material = Material(
             source.load(),
+            quote,
             source.data_files,
             recorded or None,
             writer,
-            quote=quote,
             previous=previous["values"] if previous else None,
         )
         while True:

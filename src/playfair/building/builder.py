@@ -1,7 +1,8 @@
 """From posts to built posts, in two stages: pages, then settings."""
 
 from collections import defaultdict
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from playfair.building.analyses import Analyses
 from playfair.building.articles import Articles

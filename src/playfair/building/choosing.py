@@ -1,6 +1,6 @@
 """The one post that `run` or `export` is about."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from playfair.base.slugs import slugify
 from playfair.building.builder import Builder

@@ -5,10 +5,12 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypedDict
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from playfair.base.cache import Cache
 from playfair.base.files import write_whole
@@ -30,8 +32,7 @@ SECONDS_BETWEEN_LOOKS = 0.025
 SECONDS_BEFORE_ASKING_AGAIN = 2
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(Struct, frozen=True):
     """One build, and what a worker must have in common with the machine that began it."""
 
     name: str

@@ -4,8 +4,9 @@
 """
 
 import datetime as dt
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from playfair.base.files import read_text, write_whole
 from playfair.base.typed_json import from_json, to_json
@@ -16,8 +17,7 @@ FORMAT = 1
 NAME = "issue.json"
 
 
-@dataclass(frozen=True)
-class IssueRecord:
+class IssueRecord(Struct, frozen=True):
     value: Plain
     date: dt.date
     position: int  # in the series, when it was recorded; orders issues of one date

@@ -1,7 +1,8 @@
 """The sorted site. With --keep-going, a failing post is listed as it last built."""
 
 import datetime as dt
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from playfair.base.cache import Cache, key_of
 from playfair.building.open_project import OpenProject

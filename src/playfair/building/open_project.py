@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from functools import cache as memoized
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
+
+from msgspec.structs import replace
 
 from playfair.base.cache import Cache, CacheDamaged, key_of
 from playfair.base.days import today_in
@@ -19,7 +20,7 @@ from playfair.drawing import Drawer
 from playfair.drawing.drawer import Processes
 from playfair.errors import PlayfairError, suggest
 from playfair.freshness import Probe
-from playfair.model.config import Config
+from playfair.model.config import TIME_LIMIT
 from playfair.model.post import Post, is_notebook
 from playfair.project.config import load_config
 from playfair.project.posts import address_of, find_posts, load_post, slug_of
@@ -47,7 +48,7 @@ class OpenProject:
         self.root, self.report, self.jobs = root, report, jobs or _core_count()
         self.cache = Cache(root)
         self.probe = Probe(root, self.cache)
-        self.runner = Runner(root, self.cache, self.jobs, Config.time_limit)
+        self.runner = Runner(root, self.cache, self.jobs, TIME_LIMIT)
         self._drawing = ExitStack()
         self._drawer_key: object = None
         self.is_warm = False

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from playfair.base.report import first_few
 from playfair.errors import ManyErrors, PlayfairError
@@ -11,11 +12,10 @@ from playfair.model.post import Post
 MOST_ERRORS_FOR_A_POST = 8
 
 
-@dataclass
-class Problems:
+class Problems(Struct):
     """Errors by the file of the post that they stop."""
 
-    by_file: dict[str, list[PlayfairError]] = field(default_factory=dict)
+    by_file: dict[str, list[PlayfairError]] = {}
 
     def add(self, file: str, error: PlayfairError) -> None:
         self.by_file.setdefault(file, []).append(error)

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Container, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from playfair.base.cache import key_of
 from playfair.building.issue_records import read_issue_records

@@ -3,9 +3,10 @@
 import datetime as dt
 import re
 from collections import defaultdict
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from playfair.base.cache import key_of
 from playfair.building.analyses import Analyses

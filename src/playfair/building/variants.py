@@ -4,8 +4,10 @@ import datetime as dt
 import itertools
 import math
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from typing import Literal, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from playfair.base.slugs import slugify
 from playfair.errors import PlayfairError
@@ -19,12 +21,11 @@ MOST_RUNS = 50_000
 MOST_EDITIONS = 5000
 
 
-@dataclass(frozen=True, eq=False)
-class Variant:
+class Variant(Struct, frozen=True, eq=False):
     post: Post
     address: str
     params: dict[str, Plain]
-    edition: dict[str, str] = field(default_factory=dict)
+    edition: dict[str, str] = {}
     position: tuple[int, ...] | None = None  # set for a setting other than the default
     text_params: frozenset[str] = frozenset()  # those typed after -P
     previous: str = ""  # in a series, the key of the Body of this page in the issue before
@@ -125,8 +126,7 @@ def check_combinations(post: Post, most: int) -> None:
         )
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     """The values of one explored parameter. The published value is always among them."""
 
     name: str

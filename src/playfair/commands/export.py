@@ -1,8 +1,10 @@
 """`playfair export`: one post, at any parameters, as PDF, Word, slides or a message."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from playfair.base.files import write_whole
 from playfair.base.slugs import slugify
@@ -26,8 +28,7 @@ from playfair.model.site import BuiltPost, Page, Revision
 Name = tuple[str, ...]  # the words that follow the slug in the name of a file
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     slug: str
     to: str
     typed: dict[str, str]  # the -P values

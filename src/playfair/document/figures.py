@@ -1,15 +1,15 @@
 """The figures and tables in an article's HTML."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from playfair.document.parts import Node, attributes_of, find, part, parts_of, remove
 from playfair.document.renditions import with_charts
 from playfair.document.text import parse_prose, text_of
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     kind: Literal["figure", "table"]
     label: str  # "Figure 1", if it is numbered
     caption: str

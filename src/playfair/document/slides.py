@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from playfair.document.parts import HEADINGS, Node, find, html_of, parse, remove
 from playfair.document.renditions import with_notes_in_brackets
@@ -17,14 +18,13 @@ EXHIBITS = ".was-figure, table, p:has(> img:only-child)"
 DETAILS = "ul, ol, .callout, .equation"
 
 
-@dataclass
-class Slide:
+class Slide(Struct):
     kind: Kind
     title: str
     id: str = ""
-    shown: list[str] = field(default_factory=list)
+    shown: list[str] = []
     caption: str = ""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = []
     lines: float = 0
 
 

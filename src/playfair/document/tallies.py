@@ -6,9 +6,10 @@ the page says the same thing.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from playfair.model.article import Claim
 from playfair.model.site import Control, Page, Setting
@@ -29,8 +30,7 @@ class Outcomes(NamedTuple):
     span: Phrase | None  # "400 to 5,000", if it holds on just one part of a slider
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     claim: Claim
     controls: tuple[int, ...]  # those that matter. The others stay where they are.
     outcomes: Outcomes

@@ -1,14 +1,13 @@
 """Where a page's links lead, and where a link can lead in it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from playfair.document.parts import parse
 
 DECORATION = "[role=presentation], [role=none], [aria-hidden]"
 
 
-@dataclass(frozen=True)
-class Targets:
+class Targets(Struct, frozen=True):
     links: list[str]
     anchors: set[str]
     is_redirect: bool

@@ -2,9 +2,11 @@
 
 import threading
 from concurrent.futures import Future
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from playfair.base.cache import Cache, key_of
 from playfair.drawing.processes import DrawingProcesses
@@ -14,8 +16,7 @@ T = TypeVar("T")
 MOST_WORKERS = 4  # each holds a JavaScript engine of some 200 MB
 
 
-@dataclass(frozen=True)
-class DrawRequest:
+class DrawRequest(Struct, frozen=True):
     spec: str  # key of a Vega-Lite specification, with its rows
     live: bool = False
     data: bool = False
@@ -64,7 +65,7 @@ class Drawer:
         self._processes.warm(charts)
 
     def draw(self, request: DrawRequest) -> Future[Drawing]:
-        return self._ask("draw", Drawing, vars(request))
+        return self._ask("draw", Drawing, asdict(request))
 
     def png(self, svg_key: str, kind: PngKind) -> Future[str]:
         """The key of a PNG of a standalone SVG."""

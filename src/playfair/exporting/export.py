@@ -7,9 +7,11 @@ the text is read as Markdown again, and its numbers and references stay those of
 import calendar
 import json
 import tempfile
-from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from playfair.document.renditions import for_export
 from playfair.errors import PlayfairError
@@ -28,8 +30,7 @@ LETTER = ("US", "CA", "MX")
 SUFFIXES = {"pdf": ".pdf", "docx": ".docx", "slides": ".html", "email": ".eml"}
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     name: str  # Quarto's
     options: dict[str, Any]
 

@@ -1,9 +1,10 @@
 """The site's colours, fonts and logo, as exports take them."""
 
-from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from urllib.parse import unquote, urljoin
+
+from msgspec import Struct
 
 from playfair.base.cache import Cache
 from playfair.base.files import is_inside, read_text, require_inside
@@ -26,15 +27,13 @@ GENERIC = {
 SYSTEM_FONTS = ("system-ui", "ui-", "-apple-system", "BlinkMacSystemFont")
 
 
-@dataclass(frozen=True)
-class Logo:
+class Logo(Struct, frozen=True):
     image: Image
     width: int
     height: int
 
 
-@dataclass(frozen=True)
-class FontFile:
+class FontFile(Struct, frozen=True):
     """One `@font-face` of templates/style.css."""
 
     family: str  # as the style sheet calls it
@@ -58,8 +57,7 @@ class FontFile:
         return output.getvalue()
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(Struct, frozen=True):
     colours: dict[str, str]
     fonts: dict[str, str]  # those that the site sets, as in CSS
     font_files: list[FontFile]

@@ -1,12 +1,12 @@
 """What is exported, and its text as every format starts from it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urljoin
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from playfair.base.cache import Cache
 from playfair.document.links import is_external
@@ -25,8 +25,7 @@ from playfair.wording.formats import RIGHT_TO_LEFT, Formats
 PLAYERS = "video, audio, iframe, object, embed, canvas"
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Struct, frozen=True):
     post: Post
     article: Article
     address: str | None  # of its page, if it is published at these parameters
@@ -36,8 +35,7 @@ class Subject:
     is_superseded: bool = False
 
 
-@dataclass(frozen=True)
-class About:
+class About(Struct, frozen=True):
     title: str
     description: str
     author: str

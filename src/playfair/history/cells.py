@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass
 from itertools import zip_longest
+
+from msgspec import Struct
 
 from playfair.document.figures import figures_in
 from playfair.history.changes import CellChange, TableChange, difference
@@ -14,8 +15,7 @@ from playfair.model.plain import Plain, is_tagged
 TABLE_KINDS = ("frame", "series", "html_table")
 
 
-@dataclass(frozen=True)
-class ComparedTable:
+class ComparedTable(Struct, frozen=True):
     columns: dict[str, list[Plain]]
     index: list[Plain] | None
 

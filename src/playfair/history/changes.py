@@ -2,8 +2,9 @@
 
 import datetime as dt
 import math
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from playfair.model.plain import Plain, is_plain_number, is_tagged
 from playfair.model.site import label_of
@@ -11,8 +12,7 @@ from playfair.model.site import label_of
 Status = Literal["new", "changed", "gone"]
 
 
-@dataclass(frozen=True)
-class Conclusion:
+class Conclusion(Struct, frozen=True):
     kind: Literal["claim", "wording", "test"]
     subject: str  # a claim's words, the condition of an `if`, or a test's name
     old: str | None  # for a claim "holds", or None if it is new; for an `if` its words
@@ -21,8 +21,7 @@ class Conclusion:
     place: str = ""  # "file:line"
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     name: str
     status: Status
     old: Plain = None
@@ -30,8 +29,7 @@ class Change:
     change: float | None = None  # new - old
 
 
-@dataclass(frozen=True)
-class CellChange:
+class CellChange(Struct, frozen=True):
     row: str
     column: str
     old: Plain
@@ -39,27 +37,24 @@ class CellChange:
     change: float | None
 
 
-@dataclass(frozen=True)
-class TableChange:
+class TableChange(Struct, frozen=True):
     name: str
     status: Status
-    cells: list[CellChange] = field(default_factory=list)
-    new_rows: list[str] = field(default_factory=list)
-    gone_rows: list[str] = field(default_factory=list)
-    new_columns: list[str] = field(default_factory=list)
-    gone_columns: list[str] = field(default_factory=list)
+    cells: list[CellChange] = []
+    new_rows: list[str] = []
+    gone_rows: list[str] = []
+    new_columns: list[str] = []
+    gone_columns: list[str] = []
     is_reordered: bool = False
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True):
     file: str  # its key in the cache, and its name under history/SLUG/_files/
     suffix: str
     alt: str
 
 
-@dataclass(frozen=True)
-class ChartChange:
+class ChartChange(Struct, frozen=True):
     name: str
     status: Status
     title: str
@@ -74,8 +69,7 @@ class Stretch(NamedTuple):
     kind: Literal["same", "value", "words"]
 
 
-@dataclass(frozen=True)
-class SentenceChange:
+class SentenceChange(Struct, frozen=True):
     """One side is empty where a sentence was added or removed."""
 
     old: str
@@ -85,24 +79,23 @@ class SentenceChange:
     values: Literal["stood", "moved", "replaced"]
 
 
-@dataclass(frozen=True)
-class PageDiff:
+class PageDiff(Struct, frozen=True):
     slug: str
     address: str
     title: str
     status: Status | Literal["same", "frozen"]
-    edition: dict[str, str] = field(default_factory=dict)
+    edition: dict[str, str] = {}
     revision: int | None = None  # the one that it is compared with
     revision_date: dt.date | None = None
     previous_issue: str | None = None  # or, for a new issue of a series, the page before it
-    conclusions: list[Conclusion] = field(default_factory=list)
-    numbers: list[Change] = field(default_factory=list)
-    percentages: list[str] = field(default_factory=list)  # the numbers that it prints as such
-    tables: list[TableChange] = field(default_factory=list)
-    charts: list[ChartChange] = field(default_factory=list)
-    parameters: list[Change] = field(default_factory=list)
-    data_files: list[Change] = field(default_factory=list)
-    sentences: list[SentenceChange] = field(default_factory=list)
+    conclusions: list[Conclusion] = []
+    numbers: list[Change] = []
+    percentages: list[str] = []  # the numbers that it prints as such
+    tables: list[TableChange] = []
+    charts: list[ChartChange] = []
+    parameters: list[Change] = []
+    data_files: list[Change] = []
+    sentences: list[SentenceChange] = []
 
     @property
     def label(self) -> str:

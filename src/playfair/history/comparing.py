@@ -1,7 +1,8 @@
 """How a post's pages differ from their last revisions."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from playfair.base.cache import Cache
 from playfair.history.cells import TABLE_KINDS, compare_tables

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from playfair.base.report import counted, first_few
 from playfair.history.changes import CellChange, Change, Conclusion, PageDiff, Status, TableChange
@@ -28,13 +29,12 @@ class Room(NamedTuple):
     conclusions: int
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     kind: str
     title: str
-    lines: list[str] = field(default_factory=list)
-    head: list[str] = field(default_factory=list)  # ends with VALUE_HEAD
-    rows: list[list[str]] = field(default_factory=list)
+    lines: list[str] = []
+    head: list[str] = []  # ends with VALUE_HEAD
+    rows: list[list[str]] = []
     left_out: int = 0
 
 

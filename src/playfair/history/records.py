@@ -2,9 +2,10 @@
 
 import datetime as dt
 import posixpath
-from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 from urllib.parse import quote, unquote
+
+from msgspec import Struct
 
 from playfair.base.cache import Cache
 from playfair.base.typed_json import checked
@@ -34,8 +35,7 @@ class PostIdentity(TypedDict):
     analysis: str | None
 
 
-@dataclass(frozen=True)
-class StoredWithdrawal:
+class StoredWithdrawal(Struct, frozen=True):
     date: dt.date
     withdrawn: dt.date
     note: str

@@ -1,8 +1,10 @@
 """Choosing what a diff says: decisions first, each thing once, and only what there is room for."""
 
-from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from playfair.base.report import counted, first_few
 from playfair.history.changes import Conclusion, PageDiff
@@ -39,8 +41,7 @@ class Finding(NamedTuple):
         return f"{first.slug}{':' if first.edition else and_its} {first_few(names)}"
 
 
-@dataclass(frozen=True)
-class Screen:
+class Screen(Struct, frozen=True):
     findings: list[Finding]
     findings_left_out: int
     pages: list[PageDiff]  # shown in detail

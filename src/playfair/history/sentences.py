@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from playfair.document.numerals import NUMERAL, could_show
 from playfair.document.parts import find, html_of, part, remove
@@ -41,8 +42,7 @@ class Word(NamedTuple):
         return self.text.translate(ALIKE_CHARACTERS)
 
 
-@dataclass(frozen=True)
-class Sentence:
+class Sentence(Struct, frozen=True, dict=True):
     words: list[Word]
     branch_words: frozenset[str]  # those that an `if` chose, which name nothing
 

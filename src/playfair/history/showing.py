@@ -5,9 +5,10 @@ import json
 import mimetypes
 import re
 from collections.abc import Callable
-from dataclasses import asdict
 
 import jinja2
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from playfair.base.cache import Cache
 from playfair.base.report import CONTROL_CHARACTERS
@@ -34,9 +35,8 @@ def show(
     full: bool = False,
 ) -> str:
     if format == "json":
-        pages, failures = list(map(asdict, diffs)), [error.as_dict() for error in errors]
-        data = {"pages": pages, "errors": failures}
-        return json.dumps(data, indent=1, default=str, allow_nan=False) + "\n"
+        data = {"pages": diffs, "errors": [error.as_dict() for error in errors]}
+        return json.dumps(data, indent=1, default=_for_json, allow_nan=False) + "\n"
     headline, remarks = _headline(diffs, errors), list(outline.remarks(diffs))
 
     def filled(template: jinja2.Template, room: outline.Room) -> str:
@@ -115,3 +115,7 @@ def _aligned(section: outline.Section) -> list[str]:
     sides = "<" * (len(widths) - 3) + ">><"
     lines = (zip(row, sides, widths, strict=True) for row in rows)
     return ["  ".join(f"{c:{side}{width}}" for c, side, width in line).rstrip() for line in lines]
+
+
+def _for_json(value: object) -> object:
+    return asdict(value) if isinstance(value, Struct) else str(value)

@@ -4,9 +4,11 @@ import json
 import os
 import re
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from playfair.base.cache import Cache, digest
 from playfair.base.files import is_inside, read_text, write_whole
@@ -36,14 +38,13 @@ ONE_LINE = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str)
 REVISION_NAME = re.compile(r"[1-9][0-9]*\.json")
 
 
-@dataclass(frozen=True)
-class History:
+class History(Struct, frozen=True):
     """One post's revisions, by the page's address below the post's own: "" or "north/"."""
 
     folder: str = ""  # under history/: the post's slug, or one that it had
-    revisions: dict[str, list[Revision]] = field(default_factory=dict)
-    editions: list[str] = field(default_factory=list)  # those that existed at the last `accept`
-    withdrawals: dict[str, list[Withdrawal]] = field(default_factory=dict)
+    revisions: dict[str, list[Revision]] = {}
+    editions: list[str] = []  # those that existed at the last `accept`
+    withdrawals: dict[str, list[Withdrawal]] = {}
     origin: PostIdentity | None = None  # the post, as the last revision knew it
 
     @property
@@ -58,7 +59,7 @@ def read_history(root: Path, folder: str, cache: Cache, without: Container[str] 
     stored: set[str] = set()
     for (below, number), record in read_records(root, folder, without).items():
         if isinstance(record, StoredWithdrawal):
-            history.withdrawals.setdefault(below, []).append(Withdrawal(number, **vars(record)))
+            history.withdrawals.setdefault(below, []).append(Withdrawal(number, **asdict(record)))
             continue
         for key, suffix in stored_files(record).items():
             if key not in stored:

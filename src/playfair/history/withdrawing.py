@@ -3,6 +3,8 @@
 import datetime as dt
 from pathlib import Path
 
+from msgspec.structs import asdict
+
 from playfair.base.files import is_inside
 from playfair.errors import PlayfairError, suggest
 from playfair.history.records import StoredRevision, StoredWithdrawal, stored_files
@@ -53,7 +55,7 @@ def withdraw(
                 write_record(root, folder, following, {**kept[following], "changes": []})
         record = records[below, number]
         date = record["date"] if isinstance(record, dict) else record.date
-        write_record(root, folder, (below, number), vars(StoredWithdrawal(date, today, note)))
+        write_record(root, folder, (below, number), asdict(StoredWithdrawal(date, today, note)))
     editions = read_editions(root, folder)
     if (left := [e for e in editions if any(below == e for below, _ in kept)]) != editions:
         write_editions(root, folder, left)

@@ -1,7 +1,8 @@
 """What rendering a post gives."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple, NotRequired, TypedDict
+
+from msgspec import Struct
 
 from playfair.model.drawing import Drawing
 from playfair.model.plain import Plain, PlainPhrase
@@ -84,8 +85,7 @@ def in_other_languages(first: Body, second: Body) -> bool:
     return len({body["language"] for body in (first, second) if "language" in body}) > 1
 
 
-@dataclass(frozen=True)
-class Article:
+class Article(Struct, frozen=True):
     """A post at one set of parameters. Title and description are finished text."""
 
     title: str
@@ -101,7 +101,7 @@ class Article:
     data_files: dict[str, str]  # what the analysis read: path, digest
     notes: list[str]  # advice for the author
     alpha: Plain = None  # its parameter of that name, published or not, at which tests are judged
-    grounds: dict[str, Grounds] = field(default_factory=dict)  # by the claim's id
+    grounds: dict[str, Grounds] = {}  # by the claim's id
 
 
 def downloads_of(body: Body) -> dict[str, str]:

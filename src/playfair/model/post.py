@@ -2,8 +2,9 @@
 
 import datetime as dt
 import re
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from playfair.model.plain import Plain, listed
 
@@ -25,14 +26,12 @@ def is_home(file: str) -> bool:
     return file.lower().rpartition(".")[0] == "pages/index"
 
 
-@dataclass(frozen=True)
-class Correction:
+class Correction(Struct, frozen=True):
     date: dt.date
     text: str
 
 
-@dataclass(frozen=True)
-class Issue:
+class Issue(Struct, frozen=True):
     """A post's place in a series."""
 
     series: str  # the series' slug
@@ -43,8 +42,7 @@ class Issue:
     recorded_wording: str = ""  # a digest of the text at the last `accept`
 
 
-@dataclass(frozen=True)
-class Post:
+class Post(Struct, frozen=True):
     """A file under posts/ or pages/, or an issue of one. Title and description are templates."""
 
     file: str
@@ -53,12 +51,12 @@ class Post:
     key: str  # changes whenever the file does
     title: str
     date: dt.date | None  # None only for a series, or a file under pages/
-    body: str = field(repr=False)
+    body: str
     body_line: int
     lines: dict[str, int]  # where each front-matter key is; nested ones as "params.region"
     description: str = ""
-    authors: list[str] = field(default_factory=list)
-    categories: list[str] = field(default_factory=list)
+    authors: list[str] = []
+    categories: list[str] = []
     lang: str = ""  # if not the site's
     translation_of: str = ""  # the slug of the original
     image: str | None = None
@@ -66,15 +64,15 @@ class Post:
     draft_mark: str = ""  # what made it a draft, if not `draft`: "published: false"
     starts: dt.date | None = None  # Hugo's publishDate
     ends: dt.date | None = None  # Hugo's expiryDate
-    aliases: list[str] = field(default_factory=list)  # paths in the site, to redirect from
+    aliases: list[str] = []  # paths in the site, to redirect from
     feed_id: str = ""  # its entry's id in feeds, if not its address
-    bibliography: list[str] = field(default_factory=list)
-    corrections: list[Correction] = field(default_factory=list)
+    bibliography: list[str] = []
+    corrections: list[Correction] = []
     analysis: str | None = None
-    params: dict[str, Plain] = field(default_factory=dict)
-    editions: dict[str, list[Plain] | str] = field(default_factory=dict)
-    explore: dict[str, list[Plain]] = field(default_factory=dict)
-    series: dict[str, list[Plain] | str] = field(default_factory=dict)  # one parameter
+    params: dict[str, Plain] = {}
+    editions: dict[str, list[Plain] | str] = {}
+    explore: dict[str, list[Plain]] = {}
+    series: dict[str, list[Plain] | str] = {}  # one parameter
     date_template: str = ""  # a series' `date`
     chosen: str = ""  # the issue of this series that a command named, as in SLUG/VALUE
     issue: Issue | None = None  # set, instead of `series`, on each of a series' issues
@@ -83,8 +81,8 @@ class Post:
     cache: bool = True
     notebook: str = ""  # key of a Notebook, which stands in for the body
     run_key: str = ""  # changes with a notebook's code, and not with its prose
-    extra: dict[str, Any] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)  # about front matter that was not used
+    extra: dict[str, Any] = {}
+    notes: list[str] = []  # about front matter that was not used
 
     @property
     def author(self) -> str:

@@ -3,9 +3,10 @@
 import datetime as dt
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from playfair.model.article import Article
 from playfair.model.config import Config
@@ -19,18 +20,16 @@ def label_of(address: str) -> str:
     return address.removeprefix("posts/").strip("/")
 
 
-@dataclass(frozen=True)
-class Revision:
+class Revision(Struct, frozen=True):
     number: int  # from 1
     date: dt.date
     note: str
     changes: list[str]  # what differs from the revision before, in a few short sentences
     article: Article
-    edition: dict[str, str] = field(default_factory=dict)
+    edition: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
-class Withdrawal:
+class Withdrawal(Struct, frozen=True):
     """All that is left of a revision that was taken back."""
 
     number: int
@@ -39,16 +38,14 @@ class Withdrawal:
     note: str
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(Struct, frozen=True):
     """One combination of the values under `explore`."""
 
     position: tuple[int, ...]  # an index into each control's values
     article: Article
 
 
-@dataclass(frozen=True)
-class Control:
+class Control(Struct, frozen=True):
     name: str
     label: str
     help: str
@@ -58,19 +55,18 @@ class Control:
     default: int
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     """A post at its own address, or one of its editions."""
 
     address: str
     article: Article
-    edition: dict[str, str] = field(default_factory=dict)  # parameter: value as readers see it
-    params: dict[str, Plain] = field(default_factory=dict)  # the post's and the edition's
+    edition: dict[str, str] = {}  # parameter: value as readers see it
+    params: dict[str, Plain] = {}  # the post's and the edition's
     previous: str = ""  # in a series, the key of the Body of this page in the issue before
-    controls: list[Control] = field(default_factory=list)
-    settings: list[Setting] = field(default_factory=list)  # at first, only the default
-    revisions: list[Revision] = field(default_factory=list)
-    withdrawals: list[Withdrawal] = field(default_factory=list)
+    controls: list[Control] = []
+    settings: list[Setting] = []  # at first, only the default
+    revisions: list[Revision] = []
+    withdrawals: list[Withdrawal] = []
     is_revised: bool = False  # the results are those of the last revision
     social_chart: str | None = None  # key of the SVG that its social image shows
 
@@ -80,12 +76,11 @@ class Page:
         return len(self.settings) == math.prod(len(control.values) for control in self.controls)
 
 
-@dataclass(frozen=True)
-class BuiltPost:
+class BuiltPost(Struct, frozen=True):
     post: Post
     page: Page
-    editions: list[Page] = field(default_factory=list)
-    retired: list[Page] = field(default_factory=list)  # former editions: only revisions remain
+    editions: list[Page] = []
+    retired: list[Page] = []  # former editions: only revisions remain
     previous: "BuiltPost | None" = None  # in a series, the issue before
 
     @property
@@ -93,8 +88,7 @@ class BuiltPost:
         return [self.page, *self.editions]
 
 
-@dataclass(frozen=True)
-class TemplateQuotes:
+class TemplateQuotes(Struct, frozen=True):
     """`results("slug")` for the templates that lay out pages."""
 
     results: Callable[[str], object]
@@ -102,8 +96,7 @@ class TemplateQuotes:
     home_key: str
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(Struct, frozen=True):
     root: Path
     config: Config
     posts: list[BuiltPost]  # newest first
@@ -114,8 +107,7 @@ class Site:
     quotes: TemplateQuotes | None = None
 
 
-@dataclass(frozen=True)
-class SiteFile:
+class SiteFile(Struct, frozen=True):
     path: str
     key: str  # changes whenever the content might; the content is made only then
     content: Callable[[], bytes]

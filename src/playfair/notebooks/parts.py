@@ -1,7 +1,8 @@
 """A notebook as a flat list of parts: prose, inline values, claims and code cells."""
 
-from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
 
 from playfair.base.cache import key_of
 from playfair.errors import PlayfairError
@@ -16,8 +17,7 @@ SHOWING = (
 )  # fmt: skip
 
 
-@dataclass
-class Part:
+class Part(Struct):
     # An "output" is saved in a .qmd, apart from its code. A claim's source is its condition, and
     # its words are the parts up to its "claim_end".
     kind: Literal["prose", "value", "claim", "claim_end", "code", "output"]
@@ -28,9 +28,9 @@ class Part:
     name: str = ""  # of its output: a cell's label or number, or a value's expression
     indent: str = ""
     language: str = "python"
-    options: dict[str, Any] = field(default_factory=dict)
+    options: dict[str, Any] = {}
     header: str = ""  # knitr's options, as R code: "fig.width=4, eval=is_ready"
-    saved: list[JupyterOutput] = field(default_factory=list)
+    saved: list[JupyterOutput] = []
 
     @property
     def runs(self) -> bool:
@@ -64,8 +64,7 @@ class Part:
         return placed
 
 
-@dataclass
-class Notebook:
+class Notebook(Struct):
     parts: list[Part]
     is_run: bool  # or else its saved outputs are published
     setup: dict[str, Any]  # the front matter's options for running it

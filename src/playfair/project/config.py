@@ -1,9 +1,10 @@
 """The table [tool.playfair] in pyproject.toml."""
 
 import re
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import asdict, fields
 
 from playfair.base.cache import Cache, key_of
 from playfair.base.files import read_text
@@ -73,13 +74,13 @@ def _check(table: object, languages: list[str]) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise _BadSetting("", "there is no [tool.playfair] table", "Add one, with a title.")
     given = {name.replace("-", "_"): value for name, value in table.items()}
-    known = [field.name for field in fields(Config) if field.name != "catalogues"]
+    known = [name for name in Config.__struct_fields__ if name != "catalogues"]
     for name in given:
         if name not in known:
             raise _BadSetting(name, f'"{name}" is not a setting', suggest(name, known))
     if isinstance(given.get("sources"), dict):
         given["sources"] = {path: _source(path, s) for path, s in given["sources"].items()}
-    values = vars(_validate(given))
+    values = asdict(_validate(given))
     if not values["title"].strip():
         raise _BadSetting("title", "the title is empty")
     for name in POSITIVE:
@@ -98,10 +99,15 @@ def _check(table: object, languages: list[str]) -> dict[str, Any]:
 
 
 def _validate(given: dict[str, Any]) -> Config:
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError, create_model
 
+    wanted: dict[str, Any] = {
+        field.name: (field.type, ...)
+        for field in fields(Config)
+        if field.required or field.name in given
+    }
     try:
-        return TypeAdapter(Config).validate_python(given)
+        return Config(**dict(create_model("Settings", **wanted).model_validate(given)))
     except ValidationError as error:
         problem = error.errors()[0]
         name = ".".join(map(str, problem["loc"]))

@@ -1,8 +1,9 @@
 """A post's `lang`, and what a translation takes from the post that it translates."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from playfair.base.cache import key_of
 from playfair.errors import PlayfairError, suggest

@@ -1,9 +1,9 @@
 """Which line of a post each line of its Markdown came from, once the template has run."""
 
 import re
-from dataclasses import dataclass
 
 from jinja2 import nodes
+from msgspec import Struct
 
 from playfair.rendering.tokens import LINE, line_token
 
@@ -11,8 +11,7 @@ from playfair.rendering.tokens import LINE, line_token
 CAPTURED = (nodes.Macro, nodes.CallBlock, nodes.FilterBlock, nodes.AssignBlock, nodes.Block)
 
 
-@dataclass
-class Cursor:
+class Cursor(Struct):
     """The place that is being rendered, which is where any error is reported."""
 
     file: str

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from jinja2 import Environment
+from msgspec import Struct
 
 from playfair.base.cache import Cache, key_of
 from playfair.document.links import is_external
@@ -40,8 +40,7 @@ from playfair.wording.formats import Formats
 HELPERS = ("figure", "table", "kpi", "code", "controls")
 
 
-@dataclass(frozen=True)
-class BodyTools:
+class BodyTools(Struct, frozen=True):
     """What a body that is no template, such as a notebook's, is written with."""
 
     result: Result
@@ -55,20 +54,18 @@ class BodyTools:
 BodyWriter = Callable[[Post, BodyTools], str]  # gives Markdown
 
 
-@dataclass(frozen=True)
-class Material:
+class Material(Struct, frozen=True):
     """What a post is rendered from. A frozen post's outputs are the values of its revision."""
 
     result: Result
-    data_files: dict[str, str] = field(default_factory=dict)
+    quote: Quote
+    data_files: dict[str, str] = {}
     recorded: Body | None = None
     write_body: BodyWriter | None = None
-    quote: Quote = field(kw_only=True)
     previous: dict[str, Plain] | None = None  # what this page of the issue before read
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """A post whose template has run, and whose charts are being drawn."""
 
     post: Post

@@ -1,8 +1,10 @@
 """What to run, and what came of it."""
 
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from playfair.base.cache import key_of
 from playfair.errors import PlayfairError
@@ -28,8 +30,7 @@ def error_from_json(data: dict[str, Any]) -> PlayfairError:
     return ParameterError(**data) if "name" in data else PlayfairError(**data)
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(Struct, frozen=True):
     """Code that is not a module under analyses/, such as a notebook's cells."""
 
     runner: str  # a module with `run(job, cache, tracker)` and `names_to_preload(job, cache)`
@@ -37,10 +38,9 @@ class Program:
     key: str  # changes with whatever in the source could change the result
 
 
-@dataclass(frozen=True, eq=False)
-class Job:
+class Job(Struct, frozen=True, eq=False, dict=True):
     analysis: str  # a module under analyses/, or the path of a program's file
-    params: dict[str, Plain] = field(default_factory=dict)
+    params: dict[str, Plain] = {}
     function: str = "analyze"  # any other gives the values of editions, as outputs["values"]
     cache: bool = True
     text_params: frozenset[str] = frozenset()  # typed on the command line, so still text
@@ -70,19 +70,18 @@ class Job:
         return isinstance(other, Job) and other.key == self.key
 
 
-@dataclass(frozen=True)
-class Conditions:
+class Conditions(Struct, frozen=True):
     """What every process of a run must know beside its job."""
 
     build: str = ""  # shared by the runs of one build
     redo_steps: bool = False  # a step's value counts only if this build made it
     timezone: str | None = None  # the site's, which decides what day it is
-    installed: dict[str, str] = field(default_factory=dict)  # states that the builder has read
+    installed: dict[str, str] = {}  # states that the builder has read
     is_private: bool = False  # its parameters are never published, so nor is what it writes
     shows_printing: bool = False  # what it prints is part of its page
     is_remote: bool = False  # on a cluster's worker
     # There, the builder's values of the environment variables that runs have asked for so far.
-    variables: dict[str, str | None] = field(default_factory=dict)
+    variables: dict[str, str | None] = {}
 
     def of(self, job: Job) -> "Conditions":
         return replace(self, is_private=job.is_private, shows_printing=bool(job.program))
@@ -106,8 +105,7 @@ class StepRun(NamedTuple):
     seconds: float
 
 
-@dataclass
-class WrittenFile:
+class WrittenFile(Struct):
     # "unseen" means only that it changed while the run had compiled code loaded.
     how: Literal["whole", "in place", "unseen"]
     digest: str = ""  # of its contents when the run ended
@@ -123,14 +121,13 @@ class FilesRewritten(Exception):
     """An analysis changed a file that had already been used. Ask again, with a new `Probe`."""
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     job: Job
     result: str | None = None  # key of a Result
     error: PlayfairError | None = None
     reason: str | None = None  # why it ran; None when it came from the cache
     seconds: float = 0.0
     printed: str = ""
-    data_files: dict[str, str] = field(default_factory=dict)  # path: digest
+    data_files: dict[str, str] = {}  # path: digest
     cause: Cause | None = None  # the kind of `reason`, for code to act on
     steps: tuple[StepRun, ...] = ()

@@ -5,8 +5,9 @@ copy in the user's own folder for when .playfair/ is deleted.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from playfair.base.cache import Cache, key_of
 from playfair.base.files import write_whole
@@ -25,8 +26,7 @@ HINT = (
 )
 
 
-@dataclass
-class Origin:
+class Origin(Struct):
     """One run, and the files that still hold what it put in them."""
 
     job: Job

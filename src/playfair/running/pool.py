@@ -11,9 +11,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+
+from msgspec import Struct
 
 from playfair.errors import PlayfairError
 from playfair.running.exchange import Exchange, RunReport
@@ -21,8 +22,7 @@ from playfair.running.job import Conditions, Job
 from playfair.running.launchers import Launcher, Worker, new_launcher
 
 
-@dataclass(frozen=True)
-class Finished:
+class Finished(Struct, frozen=True):
     job: Job
     period: tuple[float, float]  # within which it ran
     seconds: float
@@ -62,8 +62,7 @@ class WorkerPool:
         shutil.rmtree(self._scratch, ignore_errors=True)
 
 
-@dataclass(frozen=True)
-class _Ended:
+class _Ended(Struct, frozen=True):
     """A run whose report waits on disk, so that a slow consumer costs no memory."""
 
     job: Job

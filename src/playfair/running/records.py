@@ -1,8 +1,9 @@
 """What the cache remembers of runs."""
 
 import os
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
+
+from msgspec import Struct
 
 from playfair.base.cache import Cache, key_of
 from playfair.freshness import Dependencies, Probe
@@ -20,8 +21,7 @@ PARAMETER_SETS_TO_KEEP = 20
 BASIS = ("environment:", "code:running", "env:PYTHONPATH", "env:TZ")
 
 
-@dataclass
-class Run:
+class Run(Struct):
     result: str | None  # None if it failed, and then it is not stored
     dependencies: Dependencies
     data_files: dict[str, str]

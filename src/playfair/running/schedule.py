@@ -7,9 +7,10 @@ back the readers that earlier runs revealed, and the next repeats whatever a wri
 import os
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from playfair.base.cache import Cache, CacheDamaged
 from playfair.errors import PlayfairError

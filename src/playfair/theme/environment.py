@@ -113,7 +113,7 @@ def _explained(message: str) -> PlayfairError:
     if setting := re.match(
         r"'playfair.model.config.Config object' has no attribute '(.*)'", message
     ):
-        hint = suggest(setting[1], Config.__dataclass_fields__)
+        hint = suggest(setting[1], Config.__struct_fields__)
         return PlayfairError(f'site has no "{setting[1]}"', hint=hint)
     if not (unknown := re.match(r"No filter named '(.*)'", message)):
         return PlayfairError(message)

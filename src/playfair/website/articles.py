@@ -1,12 +1,12 @@
 """The files of one post or page: itself, its editions, their revisions, and its aliases."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache as memoized
 from functools import partial
 from typing import Any, TypedDict
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from playfair.base.cache import key_of
 from playfair.document.highlighting import highlight

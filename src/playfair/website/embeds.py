@@ -3,8 +3,9 @@
 import base64
 import mimetypes
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from playfair.base.cache import Cache, key_of
 from playfair.document.inline_images import svg_file
@@ -21,8 +22,7 @@ SNIPPET = "embed-snippet"
 UNKNOWN_SIZE = (640, 400)  # for an SVG that takes whatever room it is given
 
 
-@dataclass(frozen=True)
-class Embed:
+class Embed(Struct, frozen=True):
     id: str
     link: str  # to its image
     alt: str

@@ -12,6 +12,7 @@ from itertools import product
 from typing import Any, TypedDict
 
 from markupsafe import Markup
+from msgspec.structs import asdict
 
 from playfair.base.cache import key_of
 from playfair.document.links import relative
@@ -160,7 +161,7 @@ class Explorer:
         return key_of(self._published_texts)[:8]
 
     def _published_file(self) -> str:
-        controls = list(map(vars, self.page.controls))
+        controls = list(map(asdict, self.page.controls))
         return _json({"check": self._check, "controls": controls, "texts": self._published_texts})
 
     def _bundle(self, settings: list[Setting]) -> str:

@@ -1,8 +1,9 @@
 """A site in several languages: the part of it that each has, and the links between them."""
 
 from collections import defaultdict
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from playfair.errors import PlayfairError
 from playfair.model.post import Post

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from playfair.document.links import relative
 from playfair.model.site import Site, SiteFile

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from playfair.base.cache import Cache
 from playfair.base.report import counted
@@ -15,12 +16,11 @@ from playfair.model.plain import is_tagged
 from playfair.model.site import SiteFile
 
 
-@dataclass
-class Shipment:
+class Shipment(Struct):
     """One chart, table or file, at all of a post's editions and settings."""
 
-    columns: dict[str, None] = field(default_factory=dict)
-    paths: dict[str, None] = field(default_factory=dict)
+    columns: dict[str, None] = {}
+    paths: dict[str, None] = {}
 
 
 class Shipping:

@@ -1,16 +1,16 @@
 """Every body that the site publishes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from playfair.model.article import Article
 from playfair.model.post import Post
 from playfair.model.site import BuiltPost
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     post: Post
     address: str
     article: Article

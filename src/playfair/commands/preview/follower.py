@@ -3,7 +3,8 @@
 import threading
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from playfair.building.builder import Builder
 from playfair.building.cancelling import Cancelled, CancelToken
@@ -194,7 +195,7 @@ class Follower:
 
     def _fail(self, error: PlayfairError) -> None:
         self._seen, self._seen_in_view, self._is_complete = self._dependencies(), {}, True
-        self._publish(replace(self.snapshot, errors={WHOLE_PROJECT: [error]}))
+        self._publish(self.snapshot.stopped_by(error))
 
     def _publish(self, snapshot: Snapshot) -> None:
         known = {str(error) for errors in self.snapshot.errors.values() for error in errors}

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
 from typing import NamedTuple, TypedDict
 from xml.etree.ElementTree import Element, fromstring
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from playfair.base.text_width import FONT_SIZE, Font, width_of
 from playfair.errors import PlayfairError
@@ -16,8 +18,7 @@ _DOTS = re.compile(r" dots-(\d+)")
 _GUIDE = re.compile(r" ((?:axis|legend)-\d+)$")
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(Struct, frozen=True):
     text: str
     font: Font
     x: float

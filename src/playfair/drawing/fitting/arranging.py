@@ -1,8 +1,9 @@
 """Shares a width among the panels of a faceted, repeated or concatenated chart."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from playfair.drawing.fitting import panels as views
 from playfair.drawing.fitting.panels import is_compound, own_pixels, own_size, set_width
@@ -21,8 +22,7 @@ COMFORTABLE_CHART = 190
 _PANEL_KEYS = ("mark", "encoding", "width", "height", "view", "projection")
 
 
-@dataclass
-class Arranger:
+class Arranger(Struct):
     """Sets sizes and numbers of columns in a Vega-Lite specification, in place."""
 
     chart: Spec

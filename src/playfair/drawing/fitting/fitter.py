@@ -2,8 +2,9 @@
 
 import functools
 import json
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from playfair.drawing.engine.scene import Scene
 from playfair.drawing.engine.vega import Engine
@@ -20,8 +21,7 @@ SMALLEST_PLOT = 90
 MOST_TRIES = 4
 
 
-@dataclass(frozen=True)
-class Fitted:
+class Fitted(Struct, frozen=True):
     vega: Spec  # without its rows
     scene: Scene
     tooltip_labels: list[list[str]]

@@ -4,7 +4,8 @@ import itertools
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from playfair.base.text_width import BOLD, FONT_SIZE, Font, width_of, wrap, wrap_expression
 from playfair.drawing.engine.scene import Label, Labels
@@ -19,8 +20,7 @@ MOST_NAMES_IN_FULL = 80
 _DEFAULT_TICKS = re.compile(r"ceil\((\w+)/40\)")
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(Struct, frozen=True):
     """What the author set in Vega-Lite, which can no longer be told once it is compiled."""
 
     grid: bool

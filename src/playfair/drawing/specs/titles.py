@@ -1,6 +1,6 @@
 """A chart's title and subtitle, which the page sets as text so that they wrap on any screen."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from playfair import palette
 from playfair.drawing.specs.search import Spec
@@ -17,8 +17,7 @@ _CSS = {
 }
 
 
-@dataclass(frozen=True)
-class Title:
+class Title(Struct, frozen=True):
     kind: str
     lines: list[str]
     anchor: str

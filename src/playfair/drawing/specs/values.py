@@ -6,7 +6,8 @@ Vega's drawing holds no data, so each mark is told to write its values in its de
 import itertools
 import json
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from playfair.drawing.specs.search import (
     STRING,
@@ -33,8 +34,7 @@ _NUMBER = re.compile(rf"\bformat\(({FIELD}(?:\s*-\s*{FIELD})?), ({STRING})\)")
 _DAY = re.compile(rf"""\b(time|utc)Format\(({FIELD}), ['"](%b %d, %Y|%x)['"]\)""")
 
 
-@dataclass(frozen=True)
-class ShownValue:
+class ShownValue(Struct, frozen=True):
     label: str
     text: str  # an expression for the value as a reader sees it
     compiled: str = ""  # the expression that Vega-Lite wrote

@@ -5,8 +5,9 @@ import html
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from xml.etree.ElementTree import Element
+
+from msgspec import Struct
 
 from playfair.base.text_width import FONT, FONT_SIZE
 from playfair.drawing.engine.scene import font_size, position
@@ -29,8 +30,7 @@ NUDGE = 1e-6  # so that noise cannot tip a coordinate that lies exactly between 
 Style = tuple[tuple[str, str], ...]
 
 
-@dataclass(slots=True)
-class Shape:
+class Shape(Struct):
     tag: str
     geometry: str  # attributes, as they are written
     style: Style

@@ -7,8 +7,9 @@ import itertools
 import json
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from playfair.drawing.specs import values
 from playfair.drawing.specs.rows import columns_of

@@ -4,9 +4,11 @@ The Markdown may be what Quarto made by running a notebook, with `::: {.cell-out
 """
 
 import re
-from dataclasses import dataclass, replace
 from textwrap import dedent
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from playfair.errors import PlayfairError
 from playfair.notebooks.parts import LAYOUTS, JupyterOutput, Part
@@ -46,8 +48,7 @@ NOTE = re.compile(r"\[\^[^\]]*\]|\^\[[^\]]*\]")
 SAVED = {"include": True, "output": True, "tags": []}  # whatever the notebook's defaults are
 
 
-@dataclass
-class _Division:
+class _Division(Struct):
     """The first two fields also hold if they do of a division around this one."""
 
     is_hidden: bool = False

@@ -3,9 +3,10 @@
 import datetime as dt
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
 from statistics import mean, median
 from typing import Any
+
+from msgspec import Struct
 
 from playfair.errors import PlayfairError
 from playfair.rendering.showing.columns import P_VALUE_COLUMN, finite_numbers
@@ -24,14 +25,13 @@ NOT_ADDITIVE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Extras:
+class Extras(Struct, frozen=True):
     """The columns that get each addition."""
 
     shade: Collection[Any] = ()
     bars: Collection[Any] = ()
     sparklines: Collection[Any] = ()
-    totals: Mapping[Any, Any] = field(default_factory=dict)  # a name in SUMMARIES, or a value
+    totals: Mapping[Any, Any] = {}  # a name in SUMMARIES, or a value
     total_label: str = ""
     is_sortable: bool = False
 

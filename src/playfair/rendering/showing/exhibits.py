@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from jinja2 import Environment, Undefined
 from markupsafe import Markup
+from msgspec import Struct
 
 from playfair.document.highlighting import highlight
 from playfair.errors import PlayfairError, suggest
@@ -40,8 +40,7 @@ WIDTHS = ("text", "wide", "full")
 Draw = Callable[[str, bool, bool], "Future[Drawing]"]  # the spec's key, live, data
 
 
-@dataclass
-class Exhibit:
+class Exhibit(Struct):
     """Caption and source are Markdown. One of the fields after `place` says what is shown."""
 
     kind: Literal["figure", "table", "kpis", "controls", "embed", "code"]

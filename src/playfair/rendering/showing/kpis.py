@@ -1,8 +1,9 @@
 """A headline number, with its change since an earlier period."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from playfair.errors import PlayfairError
 from playfair.rendering.showing.sparklines import Sparkline
@@ -13,16 +14,14 @@ from playfair.wording.rounding import decimals_needed, exact, rounded
 Direction = Literal["up", "down", "level"]
 
 
-@dataclass(frozen=True)
-class KpiChange:
+class KpiChange(Struct, frozen=True):
     text: str  # "+4.2%"
     against: str  # "May"
     direction: Direction
     verdict: Literal["good", "bad", "neutral"]
 
 
-@dataclass(frozen=True)
-class Kpi:
+class Kpi(Struct, frozen=True):
     label: str
     value: str
     change: KpiChange | None

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from playfair.errors import PlayfairError
 from playfair.rendering.templating.frames import Series
@@ -13,8 +14,7 @@ MOST_POINTS = 200
 Point = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Sparkline:
+class Sparkline(Struct, frozen=True):
     """Each point is from 0 to 100, across and down. A missing value breaks the line."""
 
     runs: list[list[Point]]

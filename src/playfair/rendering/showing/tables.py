@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from playfair.errors import PlayfairError, suggest
 from playfair.model.plain import PlainFrame, label_from_plain
@@ -43,8 +45,7 @@ class Cell(NamedTuple):
 Row = tuple[list[Cell], list[Cell]]  # its labels, then its values
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     head: list[list[Cell]]
     rows: list[Row]
     totals: Row | None = None

@@ -4,10 +4,9 @@ Only the first can be compared with `==` or `!=`. It is marked as it goes into a
 namespace or a macro's argument, so a None that carries no mark came from the data.
 """
 
-from dataclasses import replace
-
 from jinja2.runtime import Macro
 from jinja2.utils import Namespace
+from msgspec.structs import replace
 
 from playfair.rendering.templating.handles import Unread
 

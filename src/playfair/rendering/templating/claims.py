@@ -1,9 +1,9 @@
 """The claims that one post's template makes, with what each rested on and how it was worded."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from playfair.base.cache import key_of
 from playfair.model.article import Claim, Grounds
@@ -13,11 +13,10 @@ from playfair.rendering.templating.frames import Frame, Series
 from playfair.rendering.templating.handles import SCALARS, contents
 
 
-@dataclass
-class _OpenClaim:
+class _OpenClaim(Struct):
     index: int
     evidence: str
-    wording: list[str] = field(default_factory=list)
+    wording: list[str] = []
 
 
 class ClaimLog:

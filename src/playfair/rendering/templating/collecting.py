@@ -5,12 +5,12 @@ digest of the changes, so a revision stores only what is taken out of it again.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
 from jinja2 import Undefined
 from markupsafe import Markup
+from msgspec import Struct
 
 from playfair.errors import PlayfairError
 from playfair.rendering.templating.handles import (
@@ -27,15 +27,14 @@ from playfair.rendering.templating.reads import Reads, privately, reading_into
 from playfair.rendering.templating.spelling import digested
 
 
-@dataclass(eq=False)
-class Collection:
+class Collection(Struct, eq=False):
     """A list, dict or tuple whose contents are kept out of the log."""
 
     name: str
     holder: object  # what the template's variable holds: the items, or a handle on an output
     items: object
     path: str = ""
-    reads: Reads = field(default_factory=dict)  # every value that was read to fill it
+    reads: Reads = {}  # every value that was read to fill it
     is_whole: bool = True  # false if a frozen post lacks some of the values that went into it
     is_tuple: bool = False
 

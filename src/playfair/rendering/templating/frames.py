@@ -1,10 +1,11 @@
 """Series and frames as a template meets them: a small part of pandas' interface, over lists."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, median
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from playfair.errors import PlayfairError
 from playfair.wording.rounding import is_missing
@@ -12,8 +13,7 @@ from playfair.wording.rounding import is_missing
 R = TypeVar("R", bound="Rows")
 
 
-@dataclass(frozen=True)
-class Indexer:
+class Indexer(Struct, frozen=True):
     _find: Callable[[Any], Any]
 
     def __getitem__(self, key: Any) -> Any:

@@ -8,12 +8,12 @@ filter works out is logged in place of what it read: `salaries | sum`, or `(staf
 import datetime as dt
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 from typing import Any, cast
 
 from jinja2 import Undefined
+from msgspec import Struct
 
 from playfair.errors import PlayfairError
 from playfair.model.plain import Plain
@@ -29,8 +29,7 @@ ONE_VALUE = 'Pick one value, as with ["name"] or .iloc[0], or work it out in the
 UNFREEZE = "Use only values that the revision holds, or remove `frozen: true`."
 
 
-@dataclass(frozen=True)
-class Unread:
+class Unread(Struct, frozen=True):
     """A loop's item or a running total, which is logged only once the template uses it."""
 
     path: str

@@ -6,11 +6,11 @@ result's English text where today's has its phrase. The stored file is never cha
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from markupsafe import escape
+from msgspec.structs import replace
 
 from playfair.base.cache import Cache
 from playfair.document.numerals import NUMERAL, could_be_same, could_show

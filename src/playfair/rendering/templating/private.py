@@ -41,11 +41,11 @@ Shape = tuple[Any, ...] | None  # of a loop's names: None for one, and a tuple f
 Evaluate = Callable[[], Any]
 
 
-class Withheld(Unread):
+class Withheld(Unread, frozen=True):
     """A variable that was set from a private default, and so is private outside loops too."""
 
 
-class Collected(Unread):
+class Collected(Unread, frozen=True):
     """An operand that is a `Collection`. Reading it gives the collection's `holder`."""
 
 

@@ -1,9 +1,10 @@
 """Converting between plain data and the values that a template works with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import isfinite
 from typing import Any, cast
+
+from msgspec import Struct
 
 from playfair.model.plain import (
     Plain,
@@ -41,8 +42,7 @@ class Fields(dict[str, Any]):
         return ("p_value" in self or "pvalue" in self) and "statistic" in self
 
 
-@dataclass(frozen=True)
-class Shown:
+class Shown(Struct, frozen=True):
     """A chart, an image or a finished table: something to show, with nothing to look into."""
 
     plain: PlainShown

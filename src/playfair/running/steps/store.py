@@ -10,9 +10,10 @@ import pickle
 import struct
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from playfair.base.files import move_over
 from playfair.base.typed_json import from_json, to_json
@@ -25,8 +26,7 @@ ALIGNMENT = 64
 SMALLEST_TO_MAP = 4_000_000 if os.name != "nt" else float("inf")
 
 
-@dataclass
-class StepRecord:
+class StepRecord(Struct):
     """What a caller inherits from a step, whether or not it had to be computed."""
 
     build: str  # the one that computed it
@@ -35,7 +35,7 @@ class StepRecord:
     written: dict[str, str]  # path: digest
     inner_steps: list[str]
     printed: str
-    sizes: list[int] = field(default_factory=list)  # of the pickle and each buffer
+    sizes: list[int] = []  # of the pickle and each buffer
 
 
 class StoredStep:

@@ -5,9 +5,10 @@ import os
 import site
 import sys
 import sysconfig
-from dataclasses import dataclass, field
 from functools import lru_cache
 from types import FrameType
+
+from msgspec import Struct
 
 from playfair.freshness.probe import PACKAGE
 
@@ -70,15 +71,14 @@ def package_of(module: object) -> str:
     return str(spec.name if spec else getattr(module, "__name__", "")).partition(".")[0]
 
 
-@dataclass
-class Caller:
+class Caller(Struct):
     """The innermost code that is not the standard library's, and how it came to be running."""
 
     library: str | None = None  # None for the project
     is_importing: bool = False  # a library is being imported
     is_searching: bool = False  # it is the import system itself that asks
     is_housekeeping: bool = False
-    through: list[str] = field(default_factory=list)  # functions of the standard library
+    through: list[str] = []  # functions of the standard library
 
     @property
     def is_project(self) -> bool:

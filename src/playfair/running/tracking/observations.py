@@ -3,7 +3,8 @@
 import os
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from playfair.base.cache import Cache, CacheDamaged
 from playfair.errors import PlayfairError
@@ -19,13 +20,12 @@ from playfair.running.tracking.tracker import PROGRAM
 LARGEST_TO_KEEP = 100_000_000
 
 
-@dataclass
-class Observations:
-    dependencies: dict[str, Seen] = field(default_factory=dict)
-    data: list[str] = field(default_factory=list)
-    written: dict[str, WrittenFile] = field(default_factory=dict)  # even if it was then deleted
-    used_steps: list[str] = field(default_factory=list)
-    ran_steps: list[StepRun] = field(default_factory=list)
+class Observations(Struct):
+    dependencies: dict[str, Seen] = {}
+    data: list[str] = []
+    written: dict[str, WrittenFile] = {}  # even if it was then deleted
+    used_steps: list[str] = []
+    ran_steps: list[StepRun] = []
 
     def resolve(self, probe: Probe) -> Dependencies:
         """The state in which each dependency was seen. A file replaced since is unsteady."""

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from playfair.rendering import tokens
 from playfair.rendering.markdown.maths.adapting import escape_text, to_mathml
@@ -27,14 +27,13 @@ UNNUMBERED = (r"\nonumber", r"\notag")
 ABOUT_NUMBERS = {r"\tag", r"\label", r"\begin"}
 
 
-@dataclass
-class Formula:
+class Formula(Struct):
     typed: str
     is_display: bool
     id: str = ""
     tex: str = ""  # with no macros or labels
     number: str = ""  # of the whole, where its rows have none
-    labels: list[str] = field(default_factory=list)
+    labels: list[str] = []
     problem: str = ""
 
 
