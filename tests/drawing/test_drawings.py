@@ -197,3 +197,24 @@ def test_errors_say_what_is_wrong(draw, chart, words):
     with pytest.raises(PlayfairError, match=re.escape(words)) as raised:
         draw(chart)
     assert "Traceback" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "mark, count, is_smooth",
+    [
+        ({"type": "circle"}, 600, False),
+        ({"type": "circle"}, 400, True),
+        ({"type": "circle", "size": 6}, 600, True),
+        ({"type": "point"}, 600, True),
+    ],
+)
+def test_only_a_crowd_of_large_solid_dots_has_hard_edges_in_a_social_image(
+    draw, studio, mark, count, is_smooth
+):
+    drawer, cache = studio
+    grid = pd.DataFrame([divmod(n, 20) for n in range(count)], columns=["x", "y"])
+    chart = alt.Chart(grid, mark=mark).encode(alt.X("x", axis=None), alt.Y("y", axis=None))
+    drawn = draw(chart)
+    png = cache.read(drawer.png(drawn["files"][drawn["image"]], "social").result())
+    colours = {tuple(pixel) for pixel in imread(io.BytesIO(png))[200:260].reshape(-1, 4)}
+    assert len(colours) > 5 if is_smooth else len(colours) == 2

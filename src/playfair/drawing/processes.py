@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Starting an engine costs as much as drawing this many charts.
 BACKLOG_FOR_ANOTHER_WORKER = 8
+REHEARSALS = [("line", 50), ("circle", 600), ("bar", 20), ("point", 600), ("line", 100)]
 
 
 class DrawingProcesses:
@@ -68,10 +69,10 @@ class DrawingProcesses:
     def _serve(self, worker: "_Worker") -> None:
         with contextlib.suppress(PlayfairError, OSError):  # the first job reports the failure
             worker.start()
-            with self._changed:
-                is_idle = not self._waiting
-            if is_idle and worker.has_v8():  # QuickJS is too slow to start before it is needed.
-                worker.do({"task": "rehearse", "arguments": {}})
+            for mark, rows in REHEARSALS:
+                # QuickJS is too slow to start before it is needed.
+                if not self._waiting and worker.has_v8() and not self._waiting:
+                    worker.do({"task": "rehearse", "arguments": {"mark": mark, "rows": rows}})
         while self._do_next(worker):
             pass
         worker.stop()

@@ -29,7 +29,7 @@ def main(root: Path, time_limit: float, runtime: str) -> None:
     tasks: dict[str, Callable[..., object]] = {
         "draw": partial(draw, engine),
         "png": png,
-        "rehearse": lambda _cache: rehearse(engine),
+        "rehearse": lambda _cache, **chart: rehearse(engine, **chart),
     }
     gc.freeze()
     gc.set_threshold(50_000)

@@ -3,7 +3,7 @@
 import html
 import re
 from io import BytesIO
-from xml.etree.ElementTree import fromstring
+from xml.etree.ElementTree import Element, fromstring
 
 from playfair import palette
 from playfair.base.cache import Cache
@@ -12,6 +12,7 @@ from playfair.base.text_width import FONT_SIZE, FONTS, Font, wrap
 from playfair.drawing.engine.raster import rasterise
 from playfair.drawing.specs.theme import NARROW
 from playfair.drawing.specs.titles import Title
+from playfair.drawing.writing.dots import CROWD
 from playfair.drawing.writing.markup import read_narrow
 from playfair.drawing.writing.shapes import attributes
 
@@ -19,9 +20,12 @@ MARGIN = 14
 SOCIAL = (1200, 630)
 PRINT_SCALE = 3
 MOST_PRINT_PIXELS = 20_000_000
+# In pixels. A smaller dot with a hard edge would not look round.
+LEAST_HARD_RADIUS = 4
 
 _OPENING = '<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}">'
 _PAPER = f'<rect width="100%" height="100%" fill="{palette.PAPER}"/>'
+_HARD_DOTS = "<style>circle{shape-rendering:crispEdges}</style>"
 
 
 def standalone(
@@ -60,8 +64,19 @@ def png(cache: Cache, svg: str, kind: str) -> str:
     left, top = (SOCIAL[0] - width * scale) / 2, max(0, (SOCIAL[1] - height * scale) / 2)
     inside = text[text.index(">", text.index("<svg")) + 1 : text.rindex("</svg>")]
     placed = f'<g transform="translate({left} {top}) scale({scale})">{inside.removeprefix(_PAPER)}'
-    framed = f"{_OPENING.format(*SOCIAL)}{_PAPER}{placed}</g></svg>"
+    style = _HARD_DOTS if _has_crowd_of_large_dots(root, scale) else ""
+    framed = f"{_OPENING.format(*SOCIAL)}{style}{_PAPER}{placed}</g></svg>"
     return cache.add(rasterise(framed, 1))
+
+
+def _has_crowd_of_large_dots(root: Element, scale: float) -> bool:
+    """Smoothing these doubles a PNG's time and size, and social sites shrink the image anyway."""
+    dots = root.findall(".//{*}circle")
+    if len(dots) <= CROWD:
+        return False
+    painted = (*dots, *root.findall(".//{*}circle/.."))
+    are_solid = not any("stroke" in element.attrib for element in painted)
+    return are_solid and min(float(dot.attrib["r"]) for dot in dots) * scale >= LEAST_HARD_RADIUS
 
 
 def _set_titles(titles: list[Title], width: int) -> tuple[str, int]:
