@@ -37,19 +37,24 @@ def digest(data: bytes) -> str:
 
 def key_of(*inputs: object) -> str:
     """A name for whatever is made from these inputs, which are JSON data or `Struct`s of it."""
-    return digest(json.dumps(inputs, default=_fields).encode())
+    return digest(_encode_inputs(inputs).encode())
 
 
 def _fields(value: object) -> object:
-    if names := getattr(value, "__struct_fields__", None):
-        return {name: getattr(value, name) for name in names}
-    return repr(value)
+    import msgspec
+
+    return msgspec.structs.asdict(value) if isinstance(value, msgspec.Struct) else repr(value)
+
+
+_encode_inputs = json.JSONEncoder(default=_fields).encode
 
 
 class Cache:
     def __init__(self, root: Path) -> None:
         self.folder = root / ".playfair"
         self._entries = self.folder / "entries"
+        # The size of the entries when last measured, then that of each one stored since.
+        self._ledger = self.folder / "sizes"
         self._used: set[str] = set()
         self._opened = time.time()
 
@@ -63,7 +68,7 @@ class Cache:
         """Store a blob and give its key."""
         key = digest(data)
         if self._load(key) is None:
-            self._store(key, data)
+            self.write(key, data)
         return key
 
     def read(self, key: str) -> bytes:
@@ -71,6 +76,17 @@ class Cache:
         if data is None:
             raise CacheDamaged(key)
         return data
+
+    def write(self, key: str, data: bytes) -> None:
+        self._used.add(key)
+        try:
+            write_whole(self._entries / key, _checksum(key, data) + data)
+        except (IsADirectoryError, NotADirectoryError, FileExistsError):
+            raise CacheDamaged(key) from None
+        except OSError as error:
+            raise unwritable_cache(error) from None
+        with suppress(OSError), open(self._ledger, "ab", buffering=0) as ledger:
+            ledger.write(b"%d\n" % len(data))
 
     def add_json(self, value: object) -> str:
         return self.add(to_json(value))
@@ -92,7 +108,7 @@ class Cache:
         return None if data is None else json.loads(data)
 
     def put(self, key: str, value: object) -> None:
-        self._store(key, to_json(value))
+        self.write(key, to_json(value))
 
     def remember(self, key: str, kind: type[T], compute: Callable[[], T]) -> T:
         """The record under this key, computed if need be."""
@@ -108,17 +124,25 @@ class Cache:
 
     def prune(self) -> None:
         """Drop what this process had no use for, whenever the cache has doubled in size."""
-        entries = dict(self._stored())
-        sizes = {name: found.st_size for name, found in entries.items()}
         last_size = key_of("size after pruning")
-        if sum(sizes.values()) <= max(SMALL_ENOUGH_TO_KEEP, 2 * (self.get(last_size, int) or 0)):
-            return
+        limit = max(SMALL_ENOUGH_TO_KEEP, 2 * (self.get(last_size, int) or 0))
+        with suppress(OSError, ValueError):  # Measuring every entry is slow in a large site.
+            if sum(map(int, self._ledger.read_bytes().split())) <= limit:
+                return
+        entries = dict(self._stored())
+        size = sum(found.st_size for found in entries.values())
+        if size > limit:
+            self.put(last_size, size := self._drop_unused(entries))
+        write_whole(self._ledger, b"%d\n" % size)
+
+    def _drop_unused(self, entries: dict[str, os.stat_result]) -> int:
+        """Gives the size of the rest."""
         # Workers make entries too, and following names to find those would read the whole cache.
         self._used |= {name for name, found in entries.items() if found.st_mtime >= self._opened}
-        alive = self._reachable(set(sizes))
-        for name in sizes.keys() - alive:
+        alive = self._reachable(set(entries))
+        for name in entries.keys() - alive:
             (self._entries / name).unlink(missing_ok=True)
-        self.put(last_size, sum(sizes[name] for name in alive))
+        return sum(entries[name].st_size for name in alive)
 
     def _stored(self) -> Iterator[tuple[str, os.stat_result]]:
         for entry in os.scandir(self._entries):
@@ -139,21 +163,12 @@ class Cache:
 
     def _load(self, key: str) -> bytes | None:
         try:
-            with open(os.path.join(self._entries, key), "rb") as file:
+            with open(f"{self._entries}{os.sep}{key}", "rb", buffering=0) as file:
                 checksum, data = file.read(4), file.read()
         except OSError:
             return None
         self._used.add(key)
         return data if checksum == _checksum(key, data) else None
-
-    def _store(self, key: str, data: bytes) -> None:
-        self._used.add(key)
-        try:
-            write_whole(self._entries / key, _checksum(key, data) + data)
-        except (IsADirectoryError, NotADirectoryError, FileExistsError):
-            raise CacheDamaged(key) from None
-        except OSError as error:
-            raise unwritable_cache(error) from None
 
 
 def _checksum(key: str, data: bytes) -> bytes:

@@ -38,6 +38,7 @@ class Publisher:
         self._site, self._staging, self._cache = root / "site", cache.folder / "staging", cache
         self._known = cache.get(WRITTEN, Written) or {}
         self._is_in_site = memoized(lambda folder: is_inside(self._site / folder, self._site))
+        self._unchanged: Written = {}
         self._listed = self._read_manifest()
         # The manifest may be older than the site, as after restoring it from version control.
         unlisted = self._known.keys() - set(self._listed or ())
@@ -59,8 +60,11 @@ class Publisher:
             raise PlayfairError(f"cannot write the site: {error.strerror}", file=file) from None
         finally:
             shutil.rmtree(self._staging, ignore_errors=True)
-        keys = wanted | {MANIFEST: ""}
-        self._cache.put(WRITTEN, {path: [key, self._stamp(path)] for path, key in keys.items()})
+        stamped = {
+            path: self._unchanged.get(path) or (key, self._stamp(path))
+            for path, key in (wanted | {MANIFEST: ""}).items()
+        }
+        self._cache.put(WRITTEN, stamped)
         written = sum(map(is_page, staged))
         return Published(written, sum(map(is_page, present)) - written, sum(map(is_page, gone)))
 
@@ -78,6 +82,7 @@ class Publisher:
         """None when the site has it already."""
         stamp = self._stamp(file.path)
         if stamp and self._known.get(file.path) == (file.key, stamp):
+            self._unchanged[file.path] = file.key, stamp
             return None
         if not self._is_safe(file.path):
             raise PlayfairError("this leads outside the site", file=f"site/{file.path}")
@@ -157,7 +162,7 @@ class Publisher:
             self._listed = listed
 
     def _stamp(self, path: str) -> list[int] | None:
-        return stamp_of(os.path.join(self._site, path))
+        return stamp_of(f"{self._site}{os.sep}{path}")
 
     def _is_safe(self, path: str) -> bool:
         parts = path.split("/")

@@ -1,6 +1,7 @@
 """Digests of files, read again only when a file may have changed."""
 
 import os
+from functools import cached_property
 from typing import cast
 
 from playfair.base.cache import Cache, key_of
@@ -24,10 +25,13 @@ class Digests:
         self._root = root
         self._cache = cache
         self._key = key
-        memo = STAMPS_ARE_PROOF and cache.get_unchecked(key)
-        self._stored = cast(dict[str, tuple[Stamp, str]], memo or {})
         self._used: dict[str, tuple[Stamp, str]] = {}
         self._has_news = False
+
+    @cached_property
+    def _stored(self) -> dict[str, tuple[Stamp, str]]:
+        memo = STAMPS_ARE_PROOF and self._cache.get_unchecked(self._key)
+        return cast(dict[str, tuple[Stamp, str]], memo or {})
 
     def state(self, name: str) -> str:
         return self.stamped(name)[1]

@@ -15,7 +15,7 @@ Source = tuple[str, str]  # a package, and the font's path in it
 def subset_file(name: str, source: Source, characters: str, cache: Cache) -> SiteFile:
     path, size = _locate(source)
     # The cache outlasts an upgrade, so the key includes the code that cuts the font.
-    key = key_of("font", source, size, characters, digest(Path(__file__).read_bytes()))
+    key = key_of("font", source, size, characters, _digest_of(__file__))
 
     def content() -> bytes:
         return cache.remember(key, bytes, lambda: _subset(path, characters))
@@ -27,6 +27,11 @@ def whole_file(name: str, source: Source) -> SiteFile:
     path, size = _locate(source)
     key = key_of("font", source, size)
     return SiteFile(f"assets/{name}-{key[:10]}{path.suffix}", key, path.read_bytes)
+
+
+@memoized
+def _digest_of(file: str) -> str:
+    return digest(Path(file).read_bytes())
 
 
 @memoized
