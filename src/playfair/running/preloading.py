@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from playfair.base.cache import Cache
+from playfair.running.import_shortcuts import shortcuts
 from playfair.running.imports import distribution_of, names_used
 from playfair.running.job import Job
 from playfair.running.tracking.callers import FAMILIAR, is_library
@@ -38,7 +39,7 @@ def can_preload(module: str) -> bool:
 
 class Preloader:
     def __init__(self, root: Path, rehearses: bool = True) -> None:
-        self._root = root
+        self._root, self._cache = root, Cache(root)
         self._tried: set[str] = set()
         self._rehearsals = dict(REHEARSALS) if rehearses else {}
         self._has_seen_project = False
@@ -46,7 +47,7 @@ class Preloader:
     def load_for(self, job: Job) -> None:
         if job.program:
             runner = importlib.import_module(job.program.runner)
-            self.load(runner.names_to_preload(job, Cache(self._root)))
+            self.load(runner.names_to_preload(job, self._cache))
         else:
             self.load(self._names_from(f"analyses.{job.analysis}", set()))
 
@@ -63,7 +64,7 @@ class Preloader:
 
     def load(self, names: Iterable[str]) -> None:
         # Failures are ignored here: the worker repeats the import, and reports the author's line.
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), shortcuts(self._cache):
             ignoring = list(warnings.filters)
             for name in names:
                 if name not in self._tried and can_preload(name):

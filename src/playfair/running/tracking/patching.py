@@ -5,6 +5,7 @@ import gc
 import inspect
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
@@ -94,6 +95,18 @@ def when_imported(name: str, action: Callable[[ModuleType], None]) -> None:
     else:
         _hook_imports()
         _waiting.setdefault(name, []).append(action)
+
+
+@contextmanager
+def when_imported_within(actions: dict[str, Callable[[ModuleType], None]]) -> Iterator[None]:
+    """Act on each of these modules that the block is the first to import."""
+    for name in actions.keys() - sys.modules.keys():
+        when_imported(name, actions[name])
+    try:
+        yield
+    finally:
+        for name in actions.keys() & _waiting.keys():
+            _waiting[name] = [each for each in _waiting[name] if each is not actions[name]]
 
 
 def loaded_below(package: str) -> Iterator[str]:

@@ -1,0 +1,66 @@
+"""Work that SciPy does on import, and that can be spared with no change to what it gives."""
+
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from playfair.base.cache import Cache, CacheDamaged, digest, key_of
+from playfair.errors import PlayfairError
+from playfair.freshness.states import text_state
+from playfair.running.tracking.patching import when_imported_within
+
+F2PY = "numpy.f2py"
+Parsed = dict[str, bytes]  # by the digest of a docstring, a pickle of what SciPy made of it
+
+
+@contextmanager
+def shortcuts(cache: Cache) -> Iterator[None]:
+    """For imports in this block."""
+    with ExitStack() as undo:
+        actions: dict[str, Callable[[ModuleType], None]] = {
+            "scipy._lib._docscrape": partial(_remember_docstrings, cache, undo),
+            "scipy": _put_off_f2py,
+        }
+        with when_imported_within(actions):
+            yield
+
+
+def _remember_docstrings(cache: Cache, undo: ExitStack, parser: ModuleType) -> None:
+    """SciPy parses some 700 of its docstrings on every import, in order to add notes to them."""
+    if not (kind := getattr(parser, "NumpyDocString", None)):
+        return
+    cache, parse = cache.of_installation(), kind.__init__
+    key = key_of("SciPy's docstrings", digest(Path(str(parser.__file__)).read_bytes()))
+    known: Parsed = {}
+    with suppress(CacheDamaged):
+        known = pickle.loads(cache.read(key))
+    count = len(known)
+
+    def parse_once(self: object, docstring: str, *rest: Any, **named: Any) -> None:
+        name, before = text_state(repr((docstring, rest, named))), set(vars(self))
+        if name in known:
+            vars(self).update(pickle.loads(known[name]))
+        else:
+            parse(self, docstring, *rest, **named)
+            known[name] = pickle.dumps({k: v for k, v in vars(self).items() if k not in before})
+
+    def finish() -> None:
+        kind.__init__ = parse
+        if len(known) > count:
+            with suppress(CacheDamaged, PlayfairError):
+                cache.write(key, pickle.dumps(known))
+
+    kind.__init__ = parse_once
+    undo.callback(finish)
+
+
+def _put_off_f2py(_scipy: ModuleType) -> None:
+    """SciPy copies every name in NumPy, and so would load its compiler for Fortran."""
+    stand_in = ModuleType(F2PY)
+    vars(stand_in)["__getattr__"] = lambda name: getattr(import_module(F2PY), name)
+    vars(import_module("numpy")).setdefault("f2py", stand_in)
