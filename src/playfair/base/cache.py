@@ -80,7 +80,7 @@ class Cache:
     def write(self, key: str, data: bytes) -> None:
         self._used.add(key)
         try:
-            write_whole(self._entries / key, _checksum(key, data) + data)
+            write_whole(self._path_of(key), _checksum(key, data) + data)
         except (IsADirectoryError, NotADirectoryError, FileExistsError):
             raise CacheDamaged(key) from None
         except OSError as error:
@@ -161,9 +161,12 @@ class Cache:
             alive |= named & stored
         return alive
 
+    def _path_of(self, key: str) -> str:
+        return f"{self._entries}{os.sep}{key}"
+
     def _load(self, key: str) -> bytes | None:
         try:
-            with open(f"{self._entries}{os.sep}{key}", "rb", buffering=0) as file:
+            with open(self._path_of(key), "rb", buffering=0) as file:
                 checksum, data = file.read(4), file.read()
         except OSError:
             return None

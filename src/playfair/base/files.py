@@ -24,25 +24,29 @@ def read_text(root: Path, name: str) -> str:
         raise PlayfairError(f"cannot read this file: {error.strerror}", file=name) from None
 
 
-def write_whole(path: Path, data: bytes, *, durable: bool = False) -> None:
+def write_whole(path: Path | str, data: bytes, *, durable: bool = False) -> None:
     """Replace a file so that a reader, or a crash, finds either the old bytes or the new.
 
     `durable` also waits for the disk, for files that cannot be made again.
     """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.urandom(6).hex()}.partial")
+    folder = os.path.dirname(path)
+    if not os.path.isdir(folder or "."):
+        os.makedirs(folder, exist_ok=True)
+    partial = os.path.join(folder, f".{os.urandom(6).hex()}.partial")
     try:
-        with partial.open("wb") as file:
+        with open(partial, "wb") as file:
             file.write(data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
         move_over(partial, path)
-    finally:
-        partial.unlink(missing_ok=True)
+    except BaseException:
+        with suppress(FileNotFoundError):
+            os.unlink(partial)
+        raise
 
 
-def move_over(source: Path, target: Path) -> None:
+def move_over(source: Path | str, target: Path | str) -> None:
     """Windows refuses while a reader, a virus scanner or Dropbox has either file open, so wait."""
     for seconds in WAITS_FOR_A_FILE:
         with suppress(PermissionError):

@@ -91,6 +91,9 @@ class Preloader:
         if module in visited:
             return
         visited.add(module)
+        top = os.path.join(self._root, module.partition(".")[0])
+        if not (os.path.isdir(top) or os.path.isfile(f"{top}.py")):
+            return
         path = self._root.joinpath(*module.split("."))
         for file in (Path(f"{path}.py"), path / "__init__.py"):
             with suppress(OSError, ValueError):

@@ -36,6 +36,18 @@ from playfair.running.written import take_back
 SECONDS_TO_FINISH = 5
 
 
+class UnwatchedCache(Cache):
+    """Spares the tracker the work of finding that each file in it does not count."""
+
+    def __init__(self, root: Path, tracker: tracking.Tracker) -> None:
+        super().__init__(root)
+        self._tracker = tracker
+
+    def write(self, key: str, data: bytes) -> None:
+        with self._tracker.paused():
+            super().write(key, data)
+
+
 def work(exchange: Exchange) -> NoReturn:
     run(exchange)
     leave()
@@ -49,7 +61,7 @@ def run(exchange: Exchange) -> RunReport:
     last_loaded, pid = next(reversed(sys.modules)), os.getpid()
     result = error = damaged = None
     try:
-        result = _execute(root, job, Cache(root), exchange.journal)
+        result = _execute(root, job, exchange.journal)
     except CacheDamaged as damage:
         damaged = str(damage)
     except BaseException as exception:
@@ -92,7 +104,7 @@ def run_here(root: Path, job: Job, cache: Cache, debug: bool, timezone: str | No
         journal = Journal(folder)
         journal.begin(Conditions(build=folder, timezone=timezone).of(job))
         try:
-            return _execute(root, job, cache, journal)
+            return _execute(root, job, journal)
         except (Exception, SystemExit) as exception:
             error = describe(exception, root, job)
             if debug and error is not exception:
@@ -107,11 +119,12 @@ def run_here(root: Path, job: Job, cache: Cache, debug: bool, timezone: str | No
                 take_back(written, root, cache, Origins(cache, Probe(root, cache)).generated())
 
 
-def _execute(root: Path, job: Job, cache: Cache, journal: Journal) -> Result:
+def _execute(root: Path, job: Job, journal: Journal) -> Result:
     _set_variables(journal.conditions)
     tracker = tracking.Tracker(str(root), journal.folder)
     tracker.words.add_values(job.params)
     when_imported("joblib.memory", use_for_joblib)
+    cache = UnwatchedCache(root, tracker)
     try:
         if job.program:
             result: Result = import_module(job.program.runner).run(job, cache, tracker)
