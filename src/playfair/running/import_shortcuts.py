@@ -1,4 +1,4 @@
-"""Work that SciPy does on import, and that can be spared with no change to what it gives."""
+"""Work that libraries do on import, and that can be spared with no change to what they give."""
 
 import pickle
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ from playfair.freshness.states import text_state
 from playfair.running.tracking.patching import when_imported_within
 
 F2PY = "numpy.f2py"
-Parsed = dict[str, bytes]  # by the digest of a docstring, a pickle of what SciPy made of it
+Parsed = dict[str, bytes]  # by the digest of a docstring, a pickle of what it was parsed into
 
 
 @contextmanager
@@ -24,6 +24,7 @@ def shortcuts(cache: Cache) -> Iterator[None]:
     with ExitStack() as undo:
         actions: dict[str, Callable[[ModuleType], None]] = {
             "scipy._lib._docscrape": partial(_remember_docstrings, cache, undo),
+            "pyarrow.vendored.docscrape": partial(_remember_docstrings, cache, undo),
             "scipy": _put_off_f2py,
         }
         with when_imported_within(actions):
@@ -31,11 +32,11 @@ def shortcuts(cache: Cache) -> Iterator[None]:
 
 
 def _remember_docstrings(cache: Cache, undo: ExitStack, parser: ModuleType) -> None:
-    """SciPy parses some 700 of its docstrings on every import, in order to add notes to them."""
+    """SciPy and PyArrow parse hundreds of their docstrings on every import, to add to them."""
     if not (kind := getattr(parser, "NumpyDocString", None)):
         return
     cache, parse = cache.of_installation(), kind.__init__
-    key = key_of("SciPy's docstrings", digest(Path(str(parser.__file__)).read_bytes()))
+    key = key_of("parsed docstrings", digest(Path(str(parser.__file__)).read_bytes()))
     known: Parsed = {}
     with suppress(CacheDamaged):
         known = pickle.loads(cache.read(key))
