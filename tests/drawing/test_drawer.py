@@ -12,6 +12,7 @@ import pytest
 from playfair.base.cache import Cache, CacheDamaged
 from playfair.building.open_project import DRAWING_CODE
 from playfair.drawing import Drawer, DrawRequest
+from playfair.drawing.processes import REHEARSALS
 from playfair.errors import PlayfairError
 
 SMALL = {"data": {"values": [{"n": 1}]}, "mark": "tick", "encoding": {"x": {"field": "n"}}}
@@ -118,9 +119,24 @@ os.kill(os.getpid(), 9)
 def test_a_rehearsal_succeeds_and_changes_no_drawing(draw, store, tmp_path):
     cache = Cache(tmp_path)
     with Drawer(tmp_path, cache, 1, "test", 60) as drawer:
-        drawer._processes.submit({"task": "rehearse", "arguments": {}}).result()
+        for mark, rows in REHEARSALS:
+            job = {"task": "rehearse", "arguments": {"mark": mark, "rows": rows}}
+            drawer._processes.submit(job).result()
         drawing = drawer.draw(DrawRequest(store(cache, SMALL))).result()
     assert drawing["html"] == draw(SMALL)["html"]
+
+
+@on_linux
+def test_a_png_does_not_wait_for_a_busy_engine_nor_start_one(tmp_path):
+    cache = Cache(tmp_path)
+    svgs = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {n} 9"/>' for n in (7, 8, 9)]
+    with Drawer(tmp_path, cache, 2, "1", 300) as drawer:
+        endless = drawer.draw(DrawRequest(cache.add_json(ENDLESS)))
+        pngs = [drawer.png(cache.add(svg.encode()), "print") for svg in svgs]
+        assert all(cache.read(png.result(60)).startswith(b"\x89PNG") for png in pngs)
+        assert not endless.done()
+        loaded = [Path(f"/proc/{pid}/maps").read_text() for pid in workers_of(tmp_path)]
+        assert len(loaded) == 2 and not all("mini_racer" in each for each in loaded)
 
 
 def test_a_lost_specification_is_damage(studio):

@@ -16,73 +16,86 @@ from playfair.errors import PlayfairError
 if TYPE_CHECKING:
     from subprocess import Popen
 
-# Starting an engine costs as much as drawing this many charts.
-BACKLOG_FOR_ANOTHER_WORKER = 8
+# An engine is slow until it has drawn dozens of charts, so another pays only for a long queue.
+CHARTS_FOR_ANOTHER_ENGINE = 16
+PNGS_FOR_ANOTHER_PROCESS = 2
 REHEARSALS = [("line", 50), ("circle", 600), ("bar", 20), ("point", 600), ("line", 100)]
+
+Queue = deque[tuple[dict[str, Any], Future[Any]]]
 
 
 class DrawingProcesses:
+    """Any process makes PNGs. Those with an engine draw charts too, and do that first."""
+
     def __init__(self, root: Path, size: int, time_limit: float) -> None:
         self._root, self._size, self._time_limit = root.absolute(), size, time_limit
-        self._waiting: deque[tuple[dict[str, Any], Future[Any]]] = deque()
+        self._charts, self._pngs = Queue(), Queue()
         self._workers: dict[_Worker, threading.Thread] = {}
+        self._engines = 0
         self._changed = threading.Condition()
         self._closed = False
 
     def warm(self, charts: int) -> None:
+        """Analyses are about to run, and will need half of the cores."""
         with self._changed:
-            while not self._closed and self._needs_another_worker(charts):
-                self._add_worker()
+            if not self._closed:
+                self._add_engines(charts, most=max(1, self._size // 2))
 
     def submit(self, job: dict[str, Any]) -> Future[Any]:
         future: Future[Any] = Future()
         with self._changed:
             if self._closed:
                 future.set_exception(_stopped())
-                return future
-            if self._needs_another_worker(len(self._waiting)):
-                self._add_worker()
-            self._waiting.append((job, future))
-            self._changed.notify()
+            elif job["task"] != "png":
+                self._add_engines(len(self._charts), most=self._size)
+                self._charts.append((job, future))
+            else:
+                wanted = 1 + len(self._pngs) // PNGS_FOR_ANOTHER_PROCESS
+                if len(self._workers) < min(wanted, self._size):
+                    self._add_worker(self._pngs)
+                self._pngs.append((job, future))
+            self._changed.notify_all()
         return future
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            abandoned, self._waiting = self._waiting, deque()
             self._changed.notify_all()
         for worker in self._workers:
             worker.kill()
         for thread in self._workers.values():
             thread.join()
-        for _, future in abandoned:
-            future.set_exception(_stopped())
+        for queue in (self._charts, self._pngs):
+            while queue:
+                queue.popleft()[1].set_exception(_stopped())
 
-    def _needs_another_worker(self, backlog: int) -> bool:
-        return len(self._workers) <= min(backlog // BACKLOG_FOR_ANOTHER_WORKER, self._size - 1)
+    def _add_engines(self, charts: int, most: int) -> None:
+        while self._engines < min(1 + charts // CHARTS_FOR_ANOTHER_ENGINE, most):
+            self._engines += 1
+            self._add_worker(self._charts, self._pngs)
 
-    def _add_worker(self) -> None:
+    def _add_worker(self, *queues: Queue) -> None:
         worker = _Worker(self._root, self._time_limit)
-        self._workers[worker] = threading.Thread(target=self._serve, args=[worker], daemon=True)
-        self._workers[worker].start()
+        thread = threading.Thread(target=self._serve, args=(worker, queues), daemon=True)
+        self._workers[worker] = thread
+        thread.start()
 
-    def _serve(self, worker: "_Worker") -> None:
+    def _serve(self, worker: "_Worker", queues: tuple[Queue, ...]) -> None:
         with contextlib.suppress(PlayfairError, OSError):  # the first job reports the failure
-            worker.start()
-            for mark, rows in REHEARSALS:
+            for mark, rows in REHEARSALS if queues[0] is self._charts else ():
                 # QuickJS is too slow to start before it is needed.
-                if not self._waiting and worker.has_v8() and not self._waiting:
+                if worker.has_v8() and not any(queues):
                     worker.do({"task": "rehearse", "arguments": {"mark": mark, "rows": rows}})
-        while self._do_next(worker):
+        while self._do_next(worker, queues):
             pass
         worker.stop()
 
-    def _do_next(self, worker: "_Worker") -> bool:
+    def _do_next(self, worker: "_Worker", queues: tuple[Queue, ...]) -> bool:
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._closed)
+            self._changed.wait_for(lambda: any(queues) or self._closed)
             if self._closed:
                 return False
-            job, future = self._waiting.popleft()
+            job, future = next(filter(None, queues)).popleft()
         try:
             future.set_result(worker.do(job))
         except Exception as error:
@@ -131,18 +144,17 @@ class _Worker:
     def _ready(self) -> "Popen[bytes]":
         """The process, once its engine has started or failed to."""
         process = self.start()
-        assert process.stdout
-        self._is_ready = self._is_ready or bool(process.stdout.readline())
+        self._is_ready = self._is_ready or bool(_ask(process, {"task": "start"}))
         return process
 
     def do(self, job: dict[str, Any]) -> Any:
-        self.has_v8()
-        process, started = self._ready(), time.monotonic()
-        assert process.stdin and process.stdout
-        with contextlib.suppress(OSError):
-            process.stdin.write(json.dumps(job).encode() + b"\n")
-            process.stdin.flush()
-        line = process.stdout.readline()
+        if job["task"] == "png":
+            process = self.start()
+        else:
+            self.has_v8()
+            process = self._ready()
+        started = time.monotonic()
+        line = _ask(process, job)
         if not line.endswith(b"\n"):
             self.stop()
             raise self._why_it_ended(time.monotonic() - started)
@@ -174,6 +186,15 @@ class _Worker:
             message = f"drawing this chart took over {self._time_limit:g} s, the time_limit"
             return PlayfairError(message, hint=hint)
         return PlayfairError("the chart engine stopped while drawing this chart", hint=hint)
+
+
+def _ask(process: "Popen[bytes]", job: dict[str, Any]) -> bytes:
+    """A line, which is cut short if the process ended."""
+    assert process.stdin and process.stdout
+    with contextlib.suppress(OSError):
+        process.stdin.write(json.dumps(job).encode() + b"\n")
+        process.stdin.flush()
+    return process.stdout.readline()
 
 
 def _stopped() -> PlayfairError:

@@ -3,6 +3,7 @@
 V8 compiles Vega as it goes, and fonts load on first use, so a first chart takes twice as long.
 """
 
+from playfair.base.cache import Cache
 from playfair.drawing.engine.raster import rasterise
 from playfair.drawing.engine.vega import Engine
 from playfair.drawing.fitting.fitter import Fitter
@@ -13,7 +14,7 @@ from playfair.drawing.writing.compact import SvgWriter, Tooltips
 from playfair.drawing.writing.picture import standalone
 
 
-def rehearse(engine: Engine, mark: str, rows: int) -> None:
+def rehearse(engine: Engine, _cache: Cache, mark: str, rows: int) -> None:
     chart = {
         "data": {"values": [{"x": x / 7, "y": x * x % 101} for x in range(rows)]},
         "mark": {"type": mark},

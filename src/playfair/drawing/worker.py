@@ -24,20 +24,21 @@ def main(root: Path, time_limit: float, runtime: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # so that nothing a library prints is taken for a reply
-    engine = Engine(root, runtime)
-    print("ready", file=replies, flush=True)
-    tasks: dict[str, Callable[..., object]] = {
-        "draw": partial(draw, engine),
-        "png": png,
-        "rehearse": lambda _cache, **chart: rehearse(engine, **chart),
-    }
-    gc.freeze()
+    tasks: dict[str, Callable[..., object]] = {"png": png}
+    engine = None
     gc.set_threshold(50_000)
     for line in sys.stdin.buffer:
+        job = json.loads(line)
+        if job["task"] == "start":  # A process that makes only PNGs is spared this.
+            engine = Engine(root, runtime)
+            tasks |= {"draw": partial(draw, engine), "rehearse": partial(rehearse, engine)}
+            gc.freeze()
+            print("ready", file=replies, flush=True)
+            continue
         with _watched(time_limit):
-            job = json.loads(line)
             reply = _answer(partial(tasks[job["task"]], Cache(root), **job["arguments"]))
-        print(json.dumps({**reply, "worn": engine.is_worn}), file=replies, flush=True)
+        is_worn = engine is not None and engine.is_worn
+        print(json.dumps({**reply, "worn": is_worn}), file=replies, flush=True)
 
 
 def _answer(task: Callable[[], object]) -> dict[str, object]:
