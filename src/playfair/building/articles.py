@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +19,7 @@ from playfair.errors import PlayfairError
 from playfair.freshness import Dependencies
 from playfair.model.article import Article, Body
 from playfair.model.drawing import Drawing
+from playfair.model.post import Post
 from playfair.model.result import Parameter, Result
 from playfair.model.site import Revision
 from playfair.wording.locales import formats_code
@@ -84,7 +86,7 @@ class Articles:
     def _sources(
         self, variants: list[Variant], frozen: dict[Variant, Revision]
     ) -> Iterator[tuple[Variant, ResultLoader]]:
-        for variant, outcome in self._analyses.outcomes(variants):
+        for variant, outcome in self._analyses.outcomes(variants, self._prepare):
             load = partial(self._cache.read_json, str(outcome.result), Result)
             yield (
                 variant,
@@ -121,10 +123,10 @@ class Articles:
             return None
         return record.article
 
-    def _renderer(self, variant: Variant) -> "Renderer":
+    def _renderer(self, post: Post) -> "Renderer":
         from playfair.rendering.renderer import Renderer
 
-        project, lang = self._project, variant.post.lang
+        project, lang = self._project, post.lang
         if lang not in self._renderers:
             config = project.config.in_language(lang)
             draw = partial(self._draw, formats_code(config.language))
@@ -132,6 +134,10 @@ class Articles:
                 project.root, config, project.cache, project.version, draw
             )
         return self._renderers[lang]
+
+    def _prepare(self, post: Post) -> None:
+        with suppress(PlayfairError):  # Rendering it will say so.
+            self._renderer(post).prepare(post)
 
     def _draw(self, language: str, spec: str, live: bool, data: bool) -> "Future[Drawing]":
         return self._project.drawer.draw(DrawRequest(spec, live, data, language))
@@ -165,7 +171,7 @@ class Articles:
         )
         while True:
             try:
-                return self._renderer(variant).draft(variant.post, material)
+                return self._renderer(variant.post).draft(variant.post, material)
             except NotLookedUp as wanted:
                 self._quotes.look_up(wanted.slug)
             except PlayfairError as error:
@@ -177,7 +183,7 @@ class Articles:
     ) -> Iterator[tuple[Variant, Article]]:
         self._cancel.check()
         try:
-            article, dependencies = self._renderer(variant).finish(draft, self._project.probe)
+            article, dependencies = self._renderer(variant.post).finish(draft, self._project.probe)
         except PlayfairError as error:
             self._fail(variant, error)
             return

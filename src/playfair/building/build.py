@@ -28,7 +28,7 @@ def build(
 ) -> None:
     """`review` sees the pages before a false claim can stop the build."""
     cache, problems = project.cache, Problems()
-    builder = Builder(project, problems, force)
+    builder = Builder(project, problems, force, draws_images=True)
     posts = project.posts(problems)
     built_posts = builder.pages([post for post in posts if not project.why_held_back(post)])
     if review:
@@ -37,7 +37,7 @@ def build(
     built_posts = builder.with_settings(built_posts)
     if not keep_going:
         problems.raise_any()
-    builder.start_images(built_posts)
+    project.runner.rest()
 
     from playfair import website  # Only now, so that no analysis waits for it to load.
 

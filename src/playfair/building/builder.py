@@ -1,6 +1,7 @@
 """From posts to built posts, in two stages: pages, then settings."""
 
 from collections import defaultdict
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -39,7 +40,10 @@ class Builder:
         problems: Problems,
         force: bool = False,
         cancel: CancelToken = NEVER,
+        draws_images: bool = False,
     ) -> None:
+        """`draws_images` has each post's social image drawn in the background, ahead of need."""
+        self._draws_images = draws_images
         self._project, self._problems, self._cancel = project, problems, cancel
         self._analyses = Analyses(project, problems, force)
         self.series = Issues(project, self._analyses, problems)
@@ -98,11 +102,6 @@ class Builder:
             if only is not None or built.post not in self._problems
         ]
 
-    def start_images(self, built_posts: list[BuiltPost]) -> None:
-        """Have social images drawn in the background, while the site is laid out."""
-        for chart in filter(None, (built.page.social_chart for built in built_posts)):
-            self._project.drawer.png(chart, "social")
-
     def site(self, built_posts: list[BuiltPost]) -> Site:
         quotes = self._quotes.for_templates([built.post for built in built_posts])
         return replace(make_site(self._project, built_posts), quotes=quotes)
@@ -151,8 +150,13 @@ class Builder:
             if post.address not in previous or previous[post.address]  # or else that one failed
             for variant in variants[post.address]
         ]
-        articles = {v: frozen[v].article for v in chosen if v.post.is_settled}
-        articles.update(self._articles.make([v for v in chosen if v not in articles], frozen))
+        settled = {v: frozen[v].article for v in chosen if v.post.is_settled}
+        made = self._articles.make([v for v in chosen if v not in settled], frozen)
+        articles = {}
+        for variant, article in chain(settled.items(), made):
+            articles[variant] = article
+            if self._draws_images and article.social_chart and not variant.below:
+                self._project.drawer.png(article.social_chart, "social")
         pages = defaultdict[str, list[Page]](list)
         for variant in filter(articles.__contains__, chosen):
             with self._problems.collecting(variant.post.file):
@@ -190,8 +194,7 @@ class Builder:
             for p in retired
         ]
         previous = previous and replace(previous, previous=None)
-        article = pages[0].article
-        page = replace(pages[0], social_chart=None if article.image else article.first_chart)
+        page = replace(pages[0], social_chart=pages[0].article.social_chart)
         return BuiltPost(post, page, pages[1:], retired, previous)
 
 

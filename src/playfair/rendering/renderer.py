@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote
 
-from jinja2 import Environment
+from jinja2 import Environment, Template
 from msgspec import Struct
 
 from playfair.base.cache import Cache, key_of
@@ -100,6 +100,18 @@ class Renderer:
     def _helper(self, name: str) -> Callable[..., object]:
         return lambda *args, **named: getattr(self._exhibits, name)(*args, **named)
 
+    def prepare(self, post: Post) -> None:
+        """Compile its text, ahead of its results."""
+        with template_errors(self._root):
+            self._template(post.body, post.file, post.body_line)
+
+    def _template(self, source: str, file: str, line: int) -> Template | str:
+        """Text with nothing of Jinja's in it needs no template."""
+        source = tokens.DELIMITER.sub("", source)
+        if "{" not in source and "<!--" not in source:
+            return with_lines(source, line)
+        return self._compile(source, file, line)
+
     def draft(self, post: Post, material: Material) -> Draft:
         is_frozen = material.recorded is not None
         reader = self._reader = QuotingReader(material.result["outputs"], is_frozen, material.quote)
@@ -114,10 +126,8 @@ class Renderer:
         context = self._context(post, material, render_log)
 
         def run(source: str, line: int) -> str:
-            source = tokens.DELIMITER.sub("", source)
-            if "{" not in source and "<!--" not in source:
-                return with_lines(source, line)
-            return render_log.finish(self._compile(source, post.file, line).render(context))
+            part = self._template(source, post.file, line)
+            return part if isinstance(part, str) else render_log.finish(part.render(context))
 
         with template_errors(self._root):
             for key in ("title", "description"):

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -34,6 +35,7 @@ class Runner:
         self._launcher: Launcher | None = None
         self._pool: WorkerPool | None = None
         self._pool_basis: list[str] = []
+        self._ending: threading.Thread | None = None
         self._is_warm = False
         self._schedule: Schedule | None = None
         self._probe: Probe | None = None  # that of the schedule's build; None while it starts over
@@ -48,7 +50,16 @@ class Runner:
         self._schedule = None
         self._close_pool()
 
+    def rest(self) -> None:
+        """End its processes in the background, as that takes a while. A run starts them again."""
+        if self._pool:
+            self._ending = threading.Thread(target=self._pool.close)
+            self._ending.start()
+            self._pool = None
+
     def _close_pool(self) -> None:
+        if self._ending:
+            self._ending.join()
         if self._pool:
             self._pool.close()
             self._pool = None
@@ -72,14 +83,14 @@ class Runner:
         jobs: Iterable[Job],
         probe: Probe,
         force: bool = False,
-        on_start: Callable[[int], None] | None = None,
+        on_start: Callable[[dict[Job, Reason]], None] | None = None,
         remember: bool = True,
         redo_steps: bool = False,
     ) -> Iterator[Outcome]:
         """One outcome for each distinct job, as they finish. Closing this cancels the rest.
 
         Calls with the same probe are one build, in which a job runs again only if a file that it
-        read is rewritten. `on_start` is told how many jobs must run, once they are under way.
+        read is rewritten. `on_start` is told which jobs must run and why, once they are under way.
         `force` makes steps run too, unless `remember` is false, when that takes `redo_steps`.
         """
         schedule, waiting = self._schedule_for(probe), dict.fromkeys(jobs)
@@ -100,7 +111,7 @@ class Runner:
             try:
                 with batch:
                     if on_start:
-                        on_start(len(due))
+                        on_start(due)
                         on_start = None
                     fresh = [job for job in waiting if job not in due]
                     for job in itertools.chain(fresh, _ended(batch, due, schedule, alone)):
