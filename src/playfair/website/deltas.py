@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from copy import copy
+from itertools import count
 from typing import Self
 
 # A word or a tag. Copies count these, since JavaScript counts characters differently.
@@ -19,7 +20,8 @@ class DeltaWriter:
         self._tokens: list[str] = []
         self._places: dict[tuple[str, ...], int] = {}  # where each three tokens were last seen
         for text in known_texts:
-            self._learn(TOKEN.findall(text))
+            tokens = TOKEN.findall(text)
+            self._learn(tokens, [range(len(tokens))])
 
     def fork(self) -> Self:
         other = copy(self)
@@ -30,6 +32,7 @@ class DeltaWriter:
         """Later texts may copy from this one too."""
         tokens: list[str] = TOKEN.findall(text)
         delta: Delta = []
+        new: list[range] = []
         at = written = offset = 0
         while at < len(tokens):
             seen = self._places.get(tuple(tokens[at : at + 3]))
@@ -40,9 +43,11 @@ class DeltaWriter:
             length, start = max((self._shared(tokens, at, p), p) for p in {seen, at + offset})
             if length >= SHORTEST_COPY:
                 delta += ["".join(tokens[written:at]), (start, length)]
+                new.append(range(max(0, written - 2), at + 1))
                 written, offset = at + length, start - at
             at += length
-        self._learn(tokens)
+        # What was copied can be found where it was.
+        self._learn(tokens, [*new, range(max(0, written - 2), len(tokens))])
         return [piece for piece in (*delta, "".join(tokens[written:])) if piece]
 
     def _shared(self, tokens: list[str], at: int, start: int) -> int:
@@ -52,8 +57,11 @@ class DeltaWriter:
             length += 1
         return length
 
-    def _learn(self, tokens: list[str]) -> None:
-        triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    def _learn(self, tokens: list[str], parts: list[range]) -> None:
+        """Take in a text, and note each three tokens that start in these parts of it."""
         first = len(self._tokens)
-        self._places.update(zip(triples, range(first, first + len(tokens)), strict=False))
+        for part in parts:
+            words = tokens[part.start : part.stop + 2]
+            triples = zip(words, words[1:], words[2:], strict=False)
+            self._places.update(zip(triples, count(first + part.start), strict=False))
         self._tokens += tokens
