@@ -188,3 +188,9 @@ def test_a_warm_runner_sees_edits_and_outlives_its_server(own_lab):
         wait_until(lambda: is_gone(process))
         own_lab.analysis("return {'x': 1}")
         assert own_lab.value()[0] == 1
+
+
+def test_a_warning_from_the_compiler_is_shown_at_every_run(lab):
+    lab.analysis('return {"x": n is 1}', signature="n")
+    for outcome in lab.outcomes(Job("study", {"n": 1}), Job("study", {"n": 2})):
+        assert 'SyntaxWarning: "is" with' in outcome.printed

@@ -89,7 +89,7 @@ class Renderer:
         self._layout = layout_environment(root, config, cache)
         self._chart_tables = ChartTables(self._layout, self._formats)
         self._environment = post_environment(root, config)
-        self._compile = lru_cache(maxsize=64)(self._environment.compile_part)
+        self._compile = lru_cache(maxsize=256)(self._environment.compile_part)
         # Imported macros do not see a template's context, so they find the helpers here.
         helpers = {name: self._helper(name) for name in HELPERS}
         helpers["results"] = lambda slug: self._reader.results(slug)

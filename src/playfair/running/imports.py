@@ -1,4 +1,4 @@
-"""What source code imports, read without running it."""
+"""Source code, read without running it: what it imports, and its compiled form."""
 
 import ast
 import importlib.util
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
+from types import CodeType
 
 import playfair
 from playfair.freshness.libraries import PYTHON_VERSION, distributions
@@ -32,6 +33,13 @@ def _names_as_written(source: bytes) -> tuple[str, ...]:
         if isinstance(node, ast.Attribute) and (name := _dotted(node, meanings)):
             names.append(name)
     return tuple(dict.fromkeys(names))
+
+
+@lru_cache(maxsize=256)
+def compiled(source: bytes, path: str) -> CodeType:
+    """The server calls this first, so that the runs of a post's settings share the work."""
+    code: CodeType = compile(source, path, "exec", dont_inherit=True)
+    return code
 
 
 def _imports(node: ast.AST) -> Iterator[tuple[str, str, str]]:

@@ -17,7 +17,7 @@ from typing import Annotated, Any
 
 from playfair.base.cache import Cache
 from playfair.running.import_shortcuts import shortcuts
-from playfair.running.imports import distribution_of, names_used
+from playfair.running.imports import compiled, distribution_of, names_used
 from playfair.running.job import Job
 from playfair.running.tracking.callers import FAMILIAR, is_library
 
@@ -98,7 +98,11 @@ class Preloader:
         for file in (Path(f"{path}.py"), path / "__init__.py"):
             with suppress(OSError, ValueError):
                 package = ".".join(file.parent.relative_to(self._root).parts)
-                for name in names_used(file.read_bytes(), package):
+                source = file.read_bytes()
+                # Code with a warning is left for the run to compile, which shows it.
+                with suppress(Exception), warnings.catch_warnings(action="error"):
+                    compiled(source, str(file))
+                for name in names_used(source, package):
                     yield name
                     yield from self._names_from(name, visited)
 

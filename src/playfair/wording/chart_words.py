@@ -36,7 +36,7 @@ def glossary_of(chart: Any) -> Glossary:
     """Of an Altair chart, and of those within it."""
     found = dict(getattr(getattr(chart, "description", None), "glossary", {}))
     for kind in INNER_CHARTS:
-        inner = getattr(chart, kind, None) if kind in dir(chart) else None
+        inner = getattr(chart, kind, None)
         for each in inner if isinstance(inner, list) else [inner] * hasattr(inner, "to_dict"):
             found |= glossary_of(each)
     return found

@@ -6,7 +6,7 @@ from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType, ModuleType
 
 from playfair.base.cache import digest
-from playfair.running.imports import distribution_of
+from playfair.running.imports import compiled, distribution_of
 from playfair.running.tracking import unseen_reads
 from playfair.running.tracking.callers import (
     FAMILIAR,
@@ -34,8 +34,7 @@ def install(tracker: Tracker) -> None:
         with tracker.paused():
             source = loader.get_data(path)
         loaded(path, source)
-        code: CodeType = compile(source, path, "exec", dont_inherit=True)
-        return code
+        return compiled(source, path)
 
     def about_to_execute(code: object) -> None:
         if not is_library(getattr(code, "co_filename", "")):
