@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from playfair.base.files import is_litter, write_whole
+from playfair.base.files import is_litter, when_free, write_whole
 from playfair.base.typed_json import from_json, to_json
 from playfair.errors import unwritable_cache
 
@@ -166,7 +166,8 @@ class Cache:
 
     def _load(self, key: str) -> bytes | None:
         try:
-            with open(self._path_of(key), "rb", buffering=0) as file:
+            # Another worker may be storing the same entry at this moment.
+            with when_free(lambda: open(self._path_of(key), "rb", buffering=0)) as file:
                 checksum, data = file.read(4), file.read()
         except OSError:
             return None

@@ -2,12 +2,14 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from playfair.errors import PlayfairError
 
+T = TypeVar("T")
 PREVIOUS = "data/.previous"  # where `refresh` keeps what it replaced
 WAITS_FOR_A_FILE = [0.005 * 1.5**n for n in range(16)] if os.name == "nt" else []  # 6 s in all
 
@@ -47,12 +49,16 @@ def write_whole(path: Path | str, data: bytes, *, durable: bool = False) -> None
 
 
 def move_over(source: Path | str, target: Path | str) -> None:
-    """Windows refuses while a reader, a virus scanner or Dropbox has either file open, so wait."""
+    when_free(lambda: os.replace(source, target))
+
+
+def when_free(action: Callable[[], T]) -> T:
+    """Windows refuses a file while another process, a virus scanner or Dropbox has it, so wait."""
     for seconds in WAITS_FOR_A_FILE:
         with suppress(PermissionError):
-            return os.replace(source, target)
+            return action()
         time.sleep(seconds)
-    return os.replace(source, target)
+    return action()
 
 
 def image_size(image: Path | BinaryIO) -> tuple[float, float]:
