@@ -113,7 +113,7 @@ def test_a_message(shop, mailed):
         rf"We sold 22, or [\bar x]. [An aside.] Move the slider. See more <{URL}archive/>." in plain
     )
     assert all(words in plain for words in ("Sold | 22 |", "- A point.", "controls for trying"))
-    assert "Embed" not in plain
+    assert "Embed" not in plain and "By week\n\nSource: Tills" in plain.replace("\r", "")
 
 
 def test_a_message_fits_a_phone(mailed, browser):

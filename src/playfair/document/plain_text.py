@@ -30,12 +30,17 @@ def _blocks(parent: Node, between: str = "\n\n") -> str:
 def _pieces(parent: Node) -> Iterator[str]:
     run = ""
     for node in parent.iter(include_text=True):
-        if node.tag in (*BLOCKS, *HEADINGS):
+        if _is_block(node):
             yield from (_line(run), _block(node))
             run = ""
         elif not node.is_comment_node:
             run += node.text()
     yield _line(run)
+
+
+def _is_block(node: Node) -> bool:
+    style = node.attrs.get("style") if node.is_element_node else None
+    return node.tag in (*BLOCKS, *HEADINGS) or "display: block" in (style or "")
 
 
 def _line(text: str) -> str:
