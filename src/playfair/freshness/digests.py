@@ -65,9 +65,6 @@ class Digests:
 class Stamps(Digests):
     """States that cost no reading, and so also change when a file is only touched."""
 
-    def __init__(self, root: str) -> None:
-        self._root = root
-
     def stamped(self, name: str) -> tuple[Stamp | None, str]:
         stamp = stamp_of(os.path.join(self._root, name))
         return stamp, str(stamp)

@@ -161,7 +161,7 @@ class Runner:
 
         # Its own probe, as the whole environment is no dependency of the build. Every run waits
         # for this, so it reads no file.
-        probe = Probe(self._root, self._cache, Stamps(str(self._root)))
+        probe = Probe(self._root, self._cache, Stamps(str(self._root), self._cache))
         basis = [probe.state(name) for name in SERVER_BASIS]
         if self._pool is None or basis != self._pool_basis:
             self._close_pool()
