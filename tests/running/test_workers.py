@@ -194,3 +194,8 @@ def test_a_warning_from_the_compiler_is_shown_at_every_run(lab):
     lab.analysis('return {"x": n is 1}', signature="n")
     for outcome in lab.outcomes(Job("study", {"n": 1}), Job("study", {"n": 2})):
         assert 'SyntaxWarning: "is" with' in outcome.printed
+
+
+def test_jobs_are_equal_by_what_they_compute():
+    assert Job("study", post="one") == Job("study", post="two")
+    assert [Job("study") != Job(name) for name in ("study", "other")] == [False, True]

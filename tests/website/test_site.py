@@ -294,3 +294,10 @@ def test_a_font_that_other_code_cut_is_not_taken_from_the_cache(tmp_path, monkey
         older.setattr(font_subsets, "_subset", lambda *_: b"cut another way")
         maths_font("x", cache).content()
     assert maths_font("x", cache).content().startswith(b"wOF2")
+
+
+def test_a_template_that_prints_a_post_does_not_publish_its_source(blog):
+    blog.post("plan", "{# not for readers #}Words.")
+    blog.write("templates/post.html", "{{ post }} {{ page }}")
+    blog.build()
+    assert "plan.md" in blog.html("posts/plan") and "not for" not in blog.html("posts/plan")

@@ -84,6 +84,10 @@ class Post(Struct, frozen=True):
     extra: dict[str, Any] = {}
     notes: list[str] = []  # about front matter that was not used
 
+    def __repr__(self) -> str:
+        """Without its source, which a template that prints the post must not publish."""
+        return f"Post({self.file!r})"
+
     @property
     def author(self) -> str:
         return ", ".join(self.authors)

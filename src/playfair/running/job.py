@@ -69,6 +69,9 @@ class Job(Struct, frozen=True, eq=False, dict=True):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Job) and other.key == self.key
 
+    def __ne__(self, other: object) -> bool:
+        return not self == other  # A Struct's own would compare by identity.
+
 
 class Conditions(Struct, frozen=True):
     """What every process of a run must know beside its job."""
