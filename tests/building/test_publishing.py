@@ -152,12 +152,16 @@ def test_a_build_with_no_change_imports_next_to_nothing(blog):
     assert not [name for name in heavy if f" {name}\n" in edited]
 
 
-def test_the_cache_does_not_grow_without_bound(blog):
+@pytest.mark.parametrize("ledger", ["kept", "deleted", "a folder"])
+def test_the_cache_does_not_grow_without_bound(blog, ledger):
     blog.post("big", "[data](big.bin)")
     sizes = []
     for edit in range(8):
         blog.write("posts/big.bin", bytes([edit]) * 1_000_000)
         blog.build()
+        if ledger != "kept" and (path := blog.root / ".playfair/sizes").is_file():
+            path.unlink()
+            path.mkdir() if ledger == "a folder" else None
         sizes.append(sum(map(len, blog.files(".playfair").values())))
     assert max(sizes) < 4_000_000
     assert (blog.site / "posts/big/big.bin").read_bytes()[0] == 7

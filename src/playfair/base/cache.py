@@ -85,8 +85,9 @@ class Cache:
             raise CacheDamaged(key) from None
         except OSError as error:
             raise unwritable_cache(error) from None
-        with suppress(OSError), open(self._ledger, "ab", buffering=0) as ledger:
-            ledger.write(b"%d\n" % len(data))
+        if self._ledger.exists():  # Only `prune` starts one, since it has measured the rest.
+            with suppress(OSError), open(self._ledger, "ab", buffering=0) as ledger:
+                ledger.write(b"%d\n" % len(data))
 
     def add_json(self, value: object) -> str:
         return self.add(to_json(value))
@@ -133,7 +134,8 @@ class Cache:
         size = sum(found.st_size for found in entries.values())
         if size > limit:
             self.put(last_size, size := self._drop_unused(entries))
-        write_whole(self._ledger, b"%d\n" % size)
+        with suppress(OSError):
+            write_whole(self._ledger, b"%d\n" % size)
 
     def _drop_unused(self, entries: dict[str, os.stat_result]) -> int:
         """Gives the size of the rest."""
