@@ -102,7 +102,9 @@ class _Machine:
         threads = worker.state.nthreads
         self.session = session
         self.pool = WorkerPool(root, threads)
-        self.drawing = DrawingProcesses(root, min(threads, MOST_WORKERS), session.time_limit)
+        # Each thread waits for its own chart, so no long queue can form.
+        engines = min(threads, MOST_WORKERS)
+        self.drawing = DrawingProcesses(root, engines, session.time_limit, queue=4)
         self.runs: set[Worker] = set()
         self.variables = {**WORKER_VARIABLES, "TZ": session.zone}  # the builder's, as far as known
         self._next_asking: dict[str, float] = {}

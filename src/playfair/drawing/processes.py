@@ -25,9 +25,16 @@ Queue = deque[tuple[dict[str, Any], Future[Any]]]
 
 
 class DrawingProcesses:
-    """Any process makes PNGs. Those with an engine draw charts too, and do that first."""
+    """Up to `size` processes with an engine, which draw charts first and then make PNGs.
 
-    def __init__(self, root: Path, size: int, time_limit: float) -> None:
+    While there are fewer, processes without an engine help with the PNGs.
+    """
+
+    def __init__(
+        self, root: Path, size: int, time_limit: float, queue: int = CHARTS_FOR_ANOTHER_ENGINE
+    ) -> None:
+        """Another engine starts for each `queue` charts that wait."""
+        self._queue = queue
         self._root, self._size, self._time_limit = root.absolute(), size, time_limit
         self._charts, self._pngs = Queue(), Queue()
         self._workers: dict[_Worker, threading.Thread] = {}
@@ -36,7 +43,7 @@ class DrawingProcesses:
         self._closed = False
 
     def warm(self, charts: int) -> None:
-        """Analyses are about to run, and will need half of the cores."""
+        """Start engines for this many charts, leaving half of the cores to the analyses."""
         with self._changed:
             if not self._closed:
                 self._add_engines(charts, most=max(1, self._size // 2))
@@ -70,7 +77,7 @@ class DrawingProcesses:
                 queue.popleft()[1].set_exception(_stopped())
 
     def _add_engines(self, charts: int, most: int) -> None:
-        while self._engines < min(1 + charts // CHARTS_FOR_ANOTHER_ENGINE, most):
+        while self._engines < min(1 + charts // self._queue, most):
             self._engines += 1
             self._add_worker(self._charts, self._pngs)
 
