@@ -45,6 +45,7 @@ if sys.argv[1] == "with shortcuts":
     sys.setprofile(None)
     print("parsed" if calls else "remembered", "numpy.f2py" in sys.modules, file=sys.stderr)
 import numpy, scipy.special as special
+print(dir(numpy.f2py))
 docs = [getattr(special, name).__doc__ for name in special.__all__]
 print(hashlib.sha256(repr(docs).encode()).hexdigest(), numpy.f2py.get_include())
 """

@@ -104,7 +104,8 @@ class Analyses:
         def meanwhile(due: dict[Job, Reason]) -> None:
             posts = {job: askers[job][0].post for job in due if job in askers}
             warm_up(project, len(due), [posts[job] for job in posts if due[job].cause == "new"])
-            for post in islice(posts.values(), POSTS_TO_PREPARE):
+            by_file = {post.file: post for post in posts.values()}
+            for post in islice(by_file.values(), POSTS_TO_PREPARE):
                 prepare(post)
 
         for outcome in project.runner.run(jobs, project.probe, self._force, meanwhile):

@@ -1,4 +1,4 @@
-"""Work that libraries do on import, and that can be spared with no change to what they give."""
+"""Work that libraries do on import, and that can be spared with no change to what they compute."""
 
 import pickle
 from collections.abc import Callable, Iterator
@@ -36,7 +36,8 @@ def _remember_docstrings(cache: Cache, undo: ExitStack, parser: ModuleType) -> N
     if not (kind := getattr(parser, "NumpyDocString", None)):
         return
     cache, parse = cache.of_installation(), kind.__init__
-    key = key_of("parsed docstrings", digest(Path(str(parser.__file__)).read_bytes()))
+    code = [digest(Path(str(file)).read_bytes()) for file in (parser.__file__, __file__)]
+    key = key_of("parsed docstrings", code)
     known: Parsed = {}
     with suppress(CacheDamaged):
         known = pickle.loads(cache.read(key))
@@ -63,5 +64,8 @@ def _remember_docstrings(cache: Cache, undo: ExitStack, parser: ModuleType) -> N
 def _put_off_f2py(_scipy: ModuleType) -> None:
     """SciPy copies every name in NumPy, and so would load its compiler for Fortran."""
     stand_in = ModuleType(F2PY)
-    vars(stand_in)["__getattr__"] = lambda name: getattr(import_module(F2PY), name)
+    vars(stand_in).update(
+        __getattr__=lambda name: getattr(import_module(F2PY), name),
+        __dir__=lambda: dir(import_module(F2PY)),
+    )
     vars(import_module("numpy")).setdefault("f2py", stand_in)

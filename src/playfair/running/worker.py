@@ -37,7 +37,7 @@ SECONDS_TO_FINISH = 5
 
 
 class UnwatchedCache(Cache):
-    """Spares the tracker the work of finding that each file in it does not count."""
+    """Writes with tracking paused, which is quicker. Its files are never dependencies."""
 
     def __init__(self, root: Path, tracker: tracking.Tracker) -> None:
         super().__init__(root)

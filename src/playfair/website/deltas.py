@@ -46,7 +46,7 @@ class DeltaWriter:
                 new.append(range(max(0, written - 2), at + 1))
                 written, offset = at + length, start - at
             at += length
-        # What was copied can be found where it was.
+        # Only new text is indexed, since copied text is indexed at its source.
         self._learn(tokens, [*new, range(max(0, written - 2), len(tokens))])
         return [piece for piece in (*delta, "".join(tokens[written:])) if piece]
 
