@@ -60,11 +60,3 @@ class Digests:
             unused = [item for item in self._stored.items() if item[0] not in self._used]
             self._cache.put(self._key, dict(unused[-UNUSED_TO_KEEP:]) | self._used)
             self._has_news = False
-
-
-class Stamps(Digests):
-    """States that cost no reading, and so also change when a file is only touched."""
-
-    def stamped(self, name: str) -> tuple[Stamp | None, str]:
-        stamp = stamp_of(os.path.join(self._root, name))
-        return stamp, str(stamp)

@@ -12,6 +12,7 @@ from playfair.base.files import is_litter
 from playfair.freshness.data_files import DataFiles, database_of, outside_state, scan_outside
 from playfair.freshness.digests import Digests
 from playfair.freshness.libraries import describe_change, installed_versions
+from playfair.freshness.own_code import code_states
 from playfair.freshness.states import (
     MISSING,
     PATH_STATES,
@@ -23,7 +24,6 @@ from playfair.freshness.states import (
 
 Dependencies: TypeAlias = dict[str, str]
 
-PACKAGE = os.path.dirname(playfair.__file__)
 # Recorded for what was seen in two states, so that it matches neither.
 UNSTEADY = "unsteady"
 DATA = "data:"
@@ -103,6 +103,10 @@ class Probe:
     def _versions(self) -> dict[str, str]:
         return installed_versions()
 
+    @cached_property
+    def _code(self) -> dict[str, str]:
+        return code_states(self._cache)
+
     def _read_state(self, name: str) -> str:
         kind, _, subject = name.partition(":")
         match kind:
@@ -115,9 +119,7 @@ class Probe:
             case "outside":
                 return outside_state(scan_outside(os.path.join(self._root, subject), self._root))
             case "code":
-                path = os.path.join(PACKAGE, subject)
-                files = self._tree_state(path if os.path.exists(path) else f"{path}.py")
-                return f"{playfair.__version__} {files}"
+                return f"{playfair.__version__} {self._code.get(subject, MISSING)}"
             case "env":
                 return variable_state(subject)
             case "environment":

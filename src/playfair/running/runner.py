@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Self
 
 from playfair.base.cache import Cache
 from playfair.freshness import Probe
-from playfair.freshness.digests import Stamps
 from playfair.freshness.probe import UNSTEADY
 from playfair.running.job import Conditions, FilesRewritten, Job, Outcome, Reason
 from playfair.running.records import CachedRuns
@@ -159,9 +158,8 @@ class Runner:
     def _current_pool(self) -> "WorkerPool":
         from playfair.running.pool import WorkerPool
 
-        # Its own probe, as the whole environment is no dependency of the build. Every run waits
-        # for this, so it reads no file.
-        probe = Probe(self._root, self._cache, Stamps(str(self._root), self._cache))
+        # Its own probe, as the whole environment is no dependency of the build.
+        probe = Probe(self._root, self._cache)
         basis = [probe.state(name) for name in SERVER_BASIS]
         if self._pool is None or basis != self._pool_basis:
             self._close_pool()

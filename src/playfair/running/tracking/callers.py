@@ -10,7 +10,7 @@ from types import FrameType
 
 from msgspec import Struct
 
-from playfair.freshness.probe import PACKAGE
+from playfair.freshness.own_code import PACKAGE
 
 # Libraries whose ways of reading are known and covered, with those that they depend on.
 FAMILIAR = frozenset(
