@@ -10,7 +10,8 @@ from playfair.running.tracking.patching import on_audit, watch
 from playfair.running.tracking.pointers import point_at
 from playfair.running.tracking.tracker import NETWORK, PROGRAM, Tracker, absolute
 
-MACHINE_FOLDERS = ("/proc/", "/sys/")
+# pandas looks for Linux's limits on Windows too, where the rest of \sys or \proc could be data.
+MACHINE_FOLDERS = ("\\sys\\fs\\cgroup\\",) if os.name == "nt" else ("/proc/", "/sys/")
 # These look at a path only in order to make or remove something there.
 TIDYING = {"makedirs", "mkdir", "rmtree"}
 COPYING = {"copy", "copy2", "copyfile", "move"}
@@ -64,6 +65,10 @@ def _watch_stats(observe: Callable[..., None]) -> None:
         watch(os.path, name, observe)
 
 
+def _is_about_the_machine(path: str) -> bool:
+    return os.path.splitdrive(path)[1].startswith(MACHINE_FOLDERS)
+
+
 def _files_in(top: Any) -> list[str]:
     return [os.path.join(folder, name) for folder, _, names in os.walk(top) for name in names]
 
@@ -95,7 +100,7 @@ class System:
         self._tracker.refuse_replaced(path)
         full = absolute(path)
         is_stream = os.path.exists(full) and not (os.path.isfile(full) or os.path.isdir(full))
-        if not is_stream and not full.startswith(MACHINE_FOLDERS):
+        if not is_stream and not _is_about_the_machine(full):
             self._tracker.read(path, is_data=not caller.is_importing)
             if not (caller.is_importing or self._tracker.is_ignored(full)):
                 self._tracker.words.files.add(full)
@@ -148,7 +153,7 @@ class System:
         full = absolute(path)
         if caller.is_project or full.startswith(os.path.join(self._tracker.root, "")):
             return True
-        if full.startswith(MACHINE_FOLDERS) or caller.is_housekeeping or "zoneinfo" in full:
+        if _is_about_the_machine(full) or caller.is_housekeeping or "zoneinfo" in full:
             return False
         return caller.is_stranger or not caller.is_importing
 
