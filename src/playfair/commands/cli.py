@@ -58,7 +58,7 @@ def _build() -> None:
 
 
 def _exit_at_once() -> None:
-    """Taking 500 modules apart would be a twentieth of a prose edit."""
+    """Taking 400 modules apart would be a twentieth of a prose edit."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.flush()
     os._exit(0)
