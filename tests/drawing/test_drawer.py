@@ -139,6 +139,16 @@ def test_a_png_does_not_wait_for_a_busy_engine_nor_start_one(tmp_path):
         assert len(loaded) == 2 and not all("mini_racer" in each for each in loaded)
 
 
+@on_linux
+def test_a_few_slow_charts_get_another_engine(tmp_path):
+    cache = Cache(tmp_path)
+    with Drawer(tmp_path, cache, 2, "1", 1) as drawer:
+        slow = [DrawRequest(cache.add_json(ENDLESS | {"title": title})) for title in "abc"]
+        first, *_ = map(drawer.draw, slow)
+        assert "took over 1 s" in str(first.exception())
+        eventually(lambda: len(workers_of(tmp_path)) == 2)
+
+
 def test_a_lost_specification_is_damage(studio):
     assert isinstance(studio[0].draw(DrawRequest("0" * 32)).exception(), CacheDamaged)
 

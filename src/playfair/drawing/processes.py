@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # An engine is slow until it has drawn dozens of charts, so another pays only for a long queue.
 CHARTS_FOR_ANOTHER_ENGINE = 16
+SECONDS_FOR_ANOTHER_ENGINE = 0.5  # or after a chart as slow as this
 PNGS_FOR_ANOTHER_PROCESS = 2
 REHEARSALS = [("line", 50), ("circle", 600), ("bar", 20), ("point", 600), ("line", 100)]
 
@@ -103,10 +104,15 @@ class DrawingProcesses:
             if self._closed:
                 return False
             job, future = next(filter(None, queues)).popleft()
+        started = time.monotonic()
         try:
             future.set_result(worker.do(job))
         except Exception as error:
             future.set_exception(error)
+        with self._changed:
+            was_slow = time.monotonic() - started > SECONDS_FOR_ANOTHER_ENGINE
+            if was_slow and len(self._charts) > 1 and not self._closed:
+                self._add_engines(self._engines * self._queue, most=self._size)
         return True
 
 
