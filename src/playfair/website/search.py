@@ -131,6 +131,7 @@ def _run(command: list[Path | str], on_start: Callable[[], None]) -> None:
         stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
+        restore_signals=False,  # or a limit on the size of files would end it without a word
     ) as process:
         on_start()
         said = process.communicate()[1]
