@@ -100,8 +100,10 @@ def write_data(folder):
 
 def opened_by_each_way(log, folder):
     """Runs go one at a time. Each marks where its reading begins and ends, by a missing file."""
-    opened, way = {}, None
-    for path in re.findall(r'^\d+ +open\w*\([^"]*"([^"]*)"', log, re.M):
+    opened, way, builder = {}, None, log.split()[0]
+    for pid, path in re.findall(r'^(\d+) +open\w*\([^"]*"([^"]*)"', log, re.M):
+        if pid == builder:  # It hashes the last run's files meanwhile.
+            continue
         if path.startswith("mark-"):
             way = int(path[5:]) if path != "mark-end" else None
         elif way is not None and Path(path).is_file() and folder in Path(path).resolve().parents:
