@@ -58,6 +58,12 @@ def require(found, reason):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
 
 
+def intercept(page, pattern, handler, **options):
+    """Route requests, and load the page again: one that is already loaded can miss a new route."""
+    page.context.route(pattern, handler, **options)
+    page.reload()
+
+
 def text_of(markup):
     """What a reader sees of some HTML, on one line."""
     markup = re.sub(r"<(script|style)\b.*?</\1>", "", markup, flags=re.S)

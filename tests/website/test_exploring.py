@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from support import intercept
 
 STUDY = "posts/study/"
 
@@ -114,7 +115,7 @@ def test_a_claim_tells_where_it_holds_and_leads_there(visit):
 
 def test_a_slow_answer_is_announced_and_cannot_replace_a_later_one(visit, fine):
     page, held = visit(fine), []
-    page.route(re.compile(r"settings/\w+-3-"), lambda route: held.append(route))
+    intercept(page, re.compile(r"settings/\w+-3-"), lambda route: held.append(route))
     size(page).press("End")
     expect(page.locator(".controls-status.waiting")).to_contain_text("still shows the setting")
     size(page).press("Home")
@@ -128,7 +129,7 @@ def test_a_slow_answer_is_announced_and_cannot_replace_a_later_one(visit, fine):
 
 def test_a_request_that_fails_once_is_made_again(visit):
     page = visit(STUDY, errors=True)
-    page.route("**/settings/*", lambda route: route.fulfill(status=503), times=2)
+    intercept(page, "**/settings/*", lambda route: route.fulfill(status=503), times=2)
     slider(page).press("ArrowLeft")
     shows(page, 100)
 

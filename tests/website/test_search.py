@@ -4,7 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from support import Blog
+from support import Blog, intercept, wait_until
 
 TEXTS = {
     "ab-tests": "Run an A/B test on a table of blocks, and read about it.",
@@ -59,10 +59,10 @@ def test_only_words_that_the_site_has_are_found_and_the_best_comes_first(page):
 
 def test_enter_opens_the_best_for_what_was_typed_however_early(page, home):
     held = []
-    page.route("**/assets/search*", lambda route: held.append(route), times=1)
+    intercept(page, "**/assets/search*", lambda route: held.append(route), times=1)
     page.keyboard.press("/")
     page.keyboard.type("lift\n")
-    page.wait_for_timeout(50)
+    wait_until(lambda: page.wait_for_timeout(20) or held)
     held[0].continue_()
     expect(page).to_have_url(home + "posts/lift/")
     page.wait_for_load_state()
@@ -76,7 +76,7 @@ def test_enter_opens_the_best_for_what_was_typed_however_early(page, home):
 
 @pytest.mark.parametrize("lost", ["assets/search", "pagefind/pagefind.js", "pagefind/index/"])
 def test_a_failure_to_load_is_admitted_and_is_not_final(page, lost):
-    page.context.route(re.compile(lost), lambda route: route.abort())
+    intercept(page, re.compile(lost), lambda route: route.abort())
     page.keyboard.press("/")
     page.get_by_role("searchbox").fill("paradox")
     expect(page.get_by_role("dialog")).to_contain_text("Search could not be loaded")
