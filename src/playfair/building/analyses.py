@@ -1,9 +1,9 @@
 """Running the analyses that posts ask for, and saying what ran and why."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from itertools import islice, tee
+from itertools import tee
 from typing import Literal
 
 from playfair.base.report import Report, counted
@@ -18,13 +18,6 @@ from playfair.model.result import Result
 from playfair.running import Job, Outcome
 from playfair.running.job import Reason
 
-Prepare = Callable[[Post], None]
-POSTS_TO_PREPARE = 16
-
-
-def _unprepared(post: Post) -> None:
-    pass
-
 
 class Analyses:
     def __init__(self, project: OpenProject, problems: Problems, force: bool = False) -> None:
@@ -32,14 +25,9 @@ class Analyses:
         self._done: dict[Job, Outcome] = {}
         self._open_batch: Iterator[Outcome] = iter(())
 
-    def outcomes(
-        self, variants: list[Variant], prepare: Prepare = _unprepared
-    ) -> Iterator[tuple[Variant, Outcome]]:
-        """Each variant whose analysis succeeds, as soon as it does.
-
-        `prepare` is given the first few posts that must run, while there is time to spare.
-        """
-        return self._run([(variant, job) for variant in variants if (job := variant.job)], prepare)
+    def outcomes(self, variants: list[Variant]) -> Iterator[tuple[Variant, Outcome]]:
+        """Each variant whose analysis succeeds, as soon as it does."""
+        return self._run([(variant, job) for variant in variants if (job := variant.job)])
 
     def editions(self, posts: list[Post]) -> list[Variant]:
         values, variants = self.values(posts, "editions"), []
@@ -75,15 +63,13 @@ class Analyses:
         self._problems.add(post.file, error.at(post.file, post.lines.get(f"{key}.{name}")))
         return None
 
-    def _run(
-        self, wanted: list[tuple[Variant, Job]], prepare: Prepare = _unprepared
-    ) -> Iterator[tuple[Variant, Outcome]]:
+    def _run(self, wanted: list[tuple[Variant, Job]]) -> Iterator[tuple[Variant, Outcome]]:
         askers = defaultdict[Job, list[Variant]](list)
         for variant, job in wanted:
             askers[job].append(variant)
         # The runner takes one batch at a time, and results() can ask in the middle of one.
         deque(self._open_batch, maxlen=0)
-        with closing(self._outcomes(askers, prepare)) as batch:
+        with closing(self._outcomes(askers)) as batch:
             outcomes, self._open_batch = tee(batch)
             for outcome in outcomes:
                 for variant in askers[outcome.job]:
@@ -93,20 +79,14 @@ class Analyses:
                     else:
                         yield variant, outcome
 
-    def _outcomes(
-        self, askers: dict[Job, list[Variant]], prepare: Prepare
-    ) -> Generator[Outcome, None, None]:
+    def _outcomes(self, askers: dict[Job, list[Variant]]) -> Generator[Outcome, None, None]:
         """A job runs at most once, so all who ask get one result, even with `cache: false`."""
         project, log = self._project, _Log(self._project.report)
         known = [self._done[job] for job in askers if job in self._done]
         jobs = [job for job in askers if job not in self._done]
 
         def meanwhile(due: dict[Job, Reason]) -> None:
-            posts = {job: askers[job][0].post for job in due if job in askers}
-            warm_up(project, len(due), [posts[job] for job in posts if due[job].cause == "new"])
-            by_file = {post.file: post for post in posts.values()}
-            for post in islice(by_file.values(), POSTS_TO_PREPARE):
-                prepare(post)
+            warm_up(project, [(askers[job][0].post, due[job]) for job in due if job in askers])
 
         for outcome in project.runner.run(jobs, project.probe, self._force, meanwhile):
             log.add(askers[outcome.job][0], outcome)

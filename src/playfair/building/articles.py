@@ -2,8 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,18 +12,14 @@ from playfair.building.open_project import OpenProject
 from playfair.building.problems import Problems
 from playfair.building.quotes import NotLookedUp, QuotedFrom, Quotes
 from playfair.building.variants import Variant
-from playfair.drawing import DrawRequest
 from playfair.errors import PlayfairError
 from playfair.freshness import Dependencies
 from playfair.model.article import Article, Body
-from playfair.model.drawing import Drawing
-from playfair.model.post import Post
 from playfair.model.result import Parameter, Result
 from playfair.model.site import Revision
-from playfair.wording.locales import formats_code
 
 if TYPE_CHECKING:
-    from playfair.rendering.renderer import Draft, Renderer
+    from playfair.rendering.renderer import Draft
     from playfair.rendering.templating.quoting import Quoted
 
 # Enough to keep the chart engine busy, and few enough that memory does not grow with the site.
@@ -59,7 +53,6 @@ class Articles:
     ) -> None:
         self._project, self._analyses, self._problems = project, analyses, problems
         self._quotes = quotes
-        self._renderers: dict[str, Renderer] = {}  # by `lang`
         self._cache, self._force, self._cancel = project.cache, force, cancel
 
     def make(
@@ -86,7 +79,7 @@ class Articles:
     def _sources(
         self, variants: list[Variant], frozen: dict[Variant, Revision]
     ) -> Iterator[tuple[Variant, ResultLoader]]:
-        for variant, outcome in self._analyses.outcomes(variants, self._prepare):
+        for variant, outcome in self._analyses.outcomes(variants):
             load = partial(self._cache.read_json, str(outcome.result), Result)
             yield (
                 variant,
@@ -123,25 +116,6 @@ class Articles:
             return None
         return record.article
 
-    def _renderer(self, post: Post) -> "Renderer":
-        from playfair.rendering.renderer import Renderer
-
-        project, lang = self._project, post.lang
-        if lang not in self._renderers:
-            config = project.config.in_language(lang)
-            draw = partial(self._draw, formats_code(config.language))
-            self._renderers[lang] = Renderer(
-                project.root, config, project.cache, project.version, draw
-            )
-        return self._renderers[lang]
-
-    def _prepare(self, post: Post) -> None:
-        with suppress(PlayfairError):  # Rendering it will say so.
-            self._renderer(post).prepare(post)
-
-    def _draw(self, language: str, spec: str, live: bool, data: bool) -> "Future[Drawing]":
-        return self._project.drawer.draw(DrawRequest(spec, live, data, language))
-
     def _draft(
         self, variant: Variant, source: ResultLoader, quoted: dict[str, QuotedFrom]
     ) -> "Draft | None":
@@ -171,7 +145,7 @@ class Articles:
         )
         while True:
             try:
-                return self._renderer(variant.post).draft(variant.post, material)
+                return self._project.renderers.of(variant.post).draft(variant.post, material)
             except NotLookedUp as wanted:
                 self._quotes.look_up(wanted.slug)
             except PlayfairError as error:
@@ -182,8 +156,9 @@ class Articles:
         self, variant: Variant, key: str, draft: "Draft", quoted: dict[str, QuotedFrom]
     ) -> Iterator[tuple[Variant, Article]]:
         self._cancel.check()
+        renderer = self._project.renderers.of(variant.post)
         try:
-            article, dependencies = self._renderer(variant.post).finish(draft, self._project.probe)
+            article, dependencies = renderer.finish(draft, self._project.probe)
         except PlayfairError as error:
             self._fail(variant, error)
             return

@@ -16,6 +16,7 @@ from playfair.base.files import file_of
 from playfair.base.report import Report
 from playfair.base.slugs import slugify
 from playfair.building.problems import Problems
+from playfair.building.renderers import Renderers
 from playfair.drawing import Drawer
 from playfair.drawing.drawer import Processes
 from playfair.errors import PlayfairError, suggest
@@ -122,6 +123,7 @@ class OpenProject:
         self.layout_key = key_of(self.version, self.config, templates, extensions)
         drawing_code = [probe.state(f"code:{part}") for part in DRAWING_CODE]
         self._start_drawer(key_of(drawing_code, probe.state("environment:")))
+        self.renderers = Renderers(self.root, self.config, self.cache, self.version, self.drawer)
         self.runner.time_limit, self.runner.timezone = self.config.time_limit, self.config.timezone
 
     def _stop_workers(self) -> None:
