@@ -152,15 +152,15 @@ class Builder:
         ]
         settled = {v: frozen[v].article for v in chosen if v.post.is_settled}
         made = self._articles.make([v for v in chosen if v not in settled], frozen)
-        articles = {}
+        arrived: dict[Variant, Page] = {}
         for variant, article in chain(settled.items(), made):
-            articles[variant] = article
-            if self._draws_images and article.social_chart and not variant.below:
-                self._project.drawer.png(article.social_chart, "social")
-        pages = defaultdict[str, list[Page]](list)
-        for variant in filter(articles.__contains__, chosen):
             with self._problems.collecting(variant.post.file):
-                pages[variant.post.address].append(self._page(variant, articles[variant]))
+                page = arrived[variant] = self._page(variant, article)
+                if self._draws_images and page.social_chart:
+                    self._project.drawer.png(page.social_chart, "social")
+        pages = defaultdict[str, list[Page]](list)
+        for variant in filter(arrived.__contains__, chosen):
+            pages[variant.post.address].append(arrived[variant])
         return {
             post.address: self._built(post, pages[post.address], previous.get(post.address))
             for post in posts
@@ -184,6 +184,7 @@ class Builder:
             revisions=revisions,
             withdrawals=history.withdrawals.get(variant.below, []),
             is_revised=post.frozen or is_revised(article, revisions, project),
+            social_chart=None if variant.below or article.image else article.first_chart,
         )
 
     def _built(self, post: Post, pages: list[Page], previous: BuiltPost | None) -> BuiltPost:
@@ -194,8 +195,7 @@ class Builder:
             for p in retired
         ]
         previous = previous and replace(previous, previous=None)
-        page = replace(pages[0], social_chart=pages[0].article.social_chart)
-        return BuiltPost(post, page, pages[1:], retired, previous)
+        return BuiltPost(post, pages[0], pages[1:], retired, previous)
 
 
 def _after(variant: Variant, previous: BuiltPost | None) -> Variant:

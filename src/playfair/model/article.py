@@ -103,10 +103,6 @@ class Article(Struct, frozen=True):
     alpha: Plain = None  # its parameter of that name, published or not, at which tests are judged
     grounds: dict[str, Grounds] = {}  # by the claim's id
 
-    @property
-    def social_chart(self) -> str | None:
-        return None if self.image else self.first_chart
-
 
 def downloads_of(body: Body) -> dict[str, str]:
     """Behind "Save image" and "Download CSV": path in the site, key."""
