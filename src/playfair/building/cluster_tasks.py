@@ -104,7 +104,7 @@ class _Machine:
         self.pool = WorkerPool(root, threads)
         # Each thread waits for its own chart, so no long queue can form.
         engines = min(threads, MOST_WORKERS)
-        self.drawing = DrawingProcesses(root, engines, session.time_limit, queue=4)
+        self.drawing = DrawingProcesses(root, engines, session.time_limit, backlog=4)
         self.runs: set[Worker] = set()
         self.variables = {**WORKER_VARIABLES, "TZ": session.zone}  # the builder's, as far as known
         self._next_asking: dict[str, float] = {}

@@ -32,10 +32,10 @@ class DrawingProcesses:
     """
 
     def __init__(
-        self, root: Path, size: int, time_limit: float, queue: int = CHARTS_FOR_ANOTHER_ENGINE
+        self, root: Path, size: int, time_limit: float, backlog: int = CHARTS_FOR_ANOTHER_ENGINE
     ) -> None:
-        """Another engine starts for each `queue` charts that wait."""
-        self._queue = queue
+        """Another engine starts for each `backlog` charts that wait."""
+        self._backlog = backlog
         self._root, self._size, self._time_limit = root.absolute(), size, time_limit
         self._charts, self._pngs = Queue(), Queue()
         self._workers: dict[_Worker, threading.Thread] = {}
@@ -47,7 +47,7 @@ class DrawingProcesses:
         """Start engines for this many charts, leaving half of the cores to the analyses."""
         with self._changed:
             if not self._closed:
-                self._add_engines(charts, most=max(1, self._size // 2))
+                self._start_engines(min(self._engines_for(charts), max(1, self._size // 2)))
 
     def submit(self, job: dict[str, Any]) -> Future[Any]:
         future: Future[Any] = Future()
@@ -55,7 +55,7 @@ class DrawingProcesses:
             if self._closed:
                 future.set_exception(_stopped())
             elif job["task"] != "png":
-                self._add_engines(len(self._charts), most=self._size)
+                self._start_engines(self._engines_for(len(self._charts)))
                 self._charts.append((job, future))
             else:
                 wanted = 1 + len(self._pngs) // PNGS_FOR_ANOTHER_PROCESS
@@ -77,8 +77,11 @@ class DrawingProcesses:
             while queue:
                 queue.popleft()[1].set_exception(_stopped())
 
-    def _add_engines(self, charts: int, most: int) -> None:
-        while self._engines < min(1 + charts // self._queue, most):
+    def _engines_for(self, charts: int) -> int:
+        return 1 + charts // self._backlog
+
+    def _start_engines(self, wanted: int) -> None:
+        while self._engines < min(wanted, self._size):
             self._engines += 1
             self._add_worker(self._charts, self._pngs)
 
@@ -112,7 +115,7 @@ class DrawingProcesses:
         with self._changed:
             was_slow = time.monotonic() - started > SECONDS_FOR_ANOTHER_ENGINE
             if was_slow and len(self._charts) > 1 and not self._closed:
-                self._add_engines(self._engines * self._queue, most=self._size)
+                self._start_engines(self._engines + 1)
         return True
 
 
