@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from playfair.base.cache import Cache, CacheDamaged, digest, key_of
+from playfair.base.cache import Cache, CacheDamaged, key_of
 from playfair.errors import PlayfairError
-from playfair.freshness.states import text_state
+from playfair.freshness.states import content_state, text_state
 from playfair.running.tracking.patching import when_imported_within
 
 F2PY = "numpy.f2py"
@@ -36,7 +35,7 @@ def _remember_docstrings(cache: Cache, undo: ExitStack, parser: ModuleType) -> N
     if not (kind := getattr(parser, "NumpyDocString", None)):
         return
     cache, parse = cache.of_installation(), kind.__init__
-    code = [digest(Path(str(file)).read_bytes()) for file in (parser.__file__, __file__)]
+    code = [content_state(str(file)) for file in (parser.__file__, __file__)]
     key = key_of("parsed docstrings", code)
     known: Parsed = {}
     with suppress(CacheDamaged):

@@ -63,19 +63,23 @@ class Preloader:
         self.load(name for name in self._names_in_latest(1) if name in libraries)
 
     def load(self, names: Iterable[str]) -> None:
-        # Failures are ignored here: the worker repeats the import, and reports the author's line.
-        with warnings.catch_warnings(action="ignore"), shortcuts(self._cache):
+        with warnings.catch_warnings(action="ignore"):
             ignoring = list(warnings.filters)
-            for name in names:
-                if name not in self._tried and can_preload(name):
-                    self._tried.add(name)
-                    with suppress(Exception):
-                        _resolve(name)
+            if new := [name for name in dict.fromkeys(names) if name not in self._tried]:
+                self._tried.update(new)
+                self._import(new)
+            added = [entry for entry in warnings.filters if entry not in ignoring]
+        warnings.filters[:0] = added  # type: ignore[index]
+
+    def _import(self, names: list[str]) -> None:
+        """Failures are ignored: the worker repeats the import, and reports the author's line."""
+        with shortcuts(self._cache):
+            for name in filter(can_preload, names):
+                with suppress(Exception):
+                    _resolve(name)
             for module in self._rehearsals.keys() & sys.modules.keys():
                 with suppress(Exception):
                     self._rehearsals.pop(module)()
-            added = [entry for entry in warnings.filters if entry not in ignoring]
-        warnings.filters[:0] = added  # type: ignore[index]
 
     def _names_in_latest(self, count: int) -> Iterator[str]:
         visited: set[str] = set()

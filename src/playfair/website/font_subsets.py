@@ -6,16 +6,18 @@ from functools import cache as memoized
 from importlib.util import find_spec
 from pathlib import Path
 
-from playfair.base.cache import Cache, digest, key_of
+from playfair.base.cache import Cache, key_of
+from playfair.freshness.states import content_state
 from playfair.model.site import SiteFile
 
 Source = tuple[str, str]  # a package, and the font's path in it
+_code_state = memoized(content_state)
 
 
 def subset_file(name: str, source: Source, characters: str, cache: Cache) -> SiteFile:
     path, size = _locate(source)
     # The cache outlasts an upgrade, so the key includes the code that cuts the font.
-    key = key_of("font", source, size, characters, _digest_of(__file__))
+    key = key_of("font", source, size, characters, _code_state(__file__))
 
     def content() -> bytes:
         return cache.remember(key, bytes, lambda: _subset(path, characters))
@@ -27,11 +29,6 @@ def whole_file(name: str, source: Source) -> SiteFile:
     path, size = _locate(source)
     key = key_of("font", source, size)
     return SiteFile(f"assets/{name}-{key[:10]}{path.suffix}", key, path.read_bytes)
-
-
-@memoized
-def _digest_of(file: str) -> str:
-    return digest(Path(file).read_bytes())
 
 
 @memoized

@@ -18,9 +18,10 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from playfair.base.cache import Cache, digest, key_of
+from playfair.base.cache import Cache, key_of
 from playfair.document.text import search_text
 from playfair.errors import PlayfairError
+from playfair.freshness.states import content_state
 from playfair.model.article import Body
 from playfair.model.site import BuiltPost, Site, SiteFile
 from playfair.website.articles import edition_name
@@ -45,7 +46,7 @@ def search_files(
     from pagefind_bin import get_executable  # type: ignore[import-untyped]
 
     program, files, listed = get_executable(), dict[str, str](), []
-    indexer = program.stat().st_size, digest(Path(__file__).read_bytes())
+    indexer = program.stat().st_size, content_state(__file__)
     for number, members in enumerate(_split_into_indexes([*site.posts, *site.pages])):
         # Pagefind starts each result's id with the language, so each index needs its own.
         language = f"{site.config.language}-x{number}".lower() if number else site.config.language
