@@ -1,5 +1,6 @@
 """Keeping a snapshot up to date: the pages in view first, and the rest behind them."""
 
+import dataclasses
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -195,7 +196,7 @@ class Follower:
 
     def _fail(self, error: PlayfairError) -> None:
         self._seen, self._seen_in_view, self._is_complete = self._dependencies(), {}, True
-        self._publish(self.snapshot.stopped_by(error))
+        self._publish(dataclasses.replace(self.snapshot, errors={WHOLE_PROJECT: [error]}))
 
     def _publish(self, snapshot: Snapshot) -> None:
         known = {str(error) for errors in self.snapshot.errors.values() for error in errors}

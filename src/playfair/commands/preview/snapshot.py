@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from itertools import chain
 from urllib.parse import unquote, urlsplit
 
@@ -21,22 +22,15 @@ def base_of(config: Config) -> str:
     return unquote(urlsplit(config.url or "/").path)
 
 
+@dataclass
 class Snapshot:
-    def __init__(
-        self,
-        cache: Cache,
-        site: Site | None = None,
-        errors: dict[str, list[PlayfairError]] | None = None,
-        static_key: str = "",
-    ) -> None:
-        """`errors` are by the post's file."""
-        self.cache, self.site, self.errors, self.static_key = cache, site, errors or {}, static_key
-        self.version = os.urandom(8).hex()
-        self._files: dict[str, SiteFile] = {}
-        self._listings_done = 0
-
-    def stopped_by(self, error: PlayfairError) -> "Snapshot":
-        return Snapshot(self.cache, self.site, {WHOLE_PROJECT: [error]}, self.static_key)
+    cache: Cache
+    site: Site | None = None
+    errors: dict[str, list[PlayfairError]] = field(default_factory=dict)  # by the post's file
+    static_key: str = ""
+    version: str = field(default_factory=lambda: os.urandom(8).hex(), init=False)
+    _files: dict[str, SiteFile] = field(default_factory=dict, init=False)
+    _listings_done: int = field(default=0, init=False)
 
     @property
     def base(self) -> str:
