@@ -66,7 +66,9 @@ def in_root(monkeypatch):
 
 @pytest.fixture(scope="session")
 def browser():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The shell has no window to set up, and so opens a page in a third of the time.
+    first = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = (first, "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     require(path, "Chromium is not on PATH, nor named in CHROMIUM")
     from playwright.sync_api import sync_playwright
