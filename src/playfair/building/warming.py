@@ -16,7 +16,8 @@ POSTS_TO_COMPILE = 16
 
 
 def warm_up(project: OpenProject, runs: list[tuple[Post, Reason]]) -> None:
-    project.drawer.warm(len(runs) * CHARTS_IN_A_POST)
+    if drawing := sum(_seems_to_draw(post) for post, _ in runs):
+        project.drawer.warm(drawing * CHARTS_IN_A_POST)
     if not project.is_warm:
         from playfair import website
 
@@ -32,3 +33,8 @@ def warm_up(project: OpenProject, runs: list[tuple[Post, Reason]]) -> None:
     for post in islice({post.file: post for post, _ in runs}.values(), POSTS_TO_COMPILE):
         with suppress(PlayfairError):  # Rendering it will say so.
             project.renderers.of(post).prepare(post)
+
+
+def _seems_to_draw(post: Post) -> bool:
+    """Only a guess: any chart starts an engine when it comes."""
+    return post.is_notebook or "figure" in post.body or "chart" in post.body
