@@ -1,5 +1,6 @@
 """Search, in a browser."""
 
+import gzip
 import re
 
 import pytest
@@ -94,6 +95,24 @@ def test_the_keyboard_moves_through_the_results_and_on_to_more(page):
     page.get_by_role("button", name="More results").press("Enter")
     expect(links.nth(8)).to_be_focused()
     expect(links).to_have_count(10)
+
+
+def test_the_index_follows_each_thing_that_it_holds(blog):
+    def indexed():
+        blog.build()
+        fragments = blog.site.glob("pagefind/fragment/*")
+        return b"".join(gzip.decompress(path.read_bytes()) for path in fragments).decode()
+
+    body, front = "A text.", "title: A title"
+    blog.post("one", body, front)
+    assert "A text." in indexed()
+    for line in ("description: Quokkas", "categories: [Wombats]", "author: Numbat"):
+        blog.post("one", body, front := f"{front}\n{line}")
+        assert re.findall(r"\w+", line)[1] in indexed()
+    blog.post("one", "Bilbies.", front.replace("A title", "Dingoes"))
+    assert {"Bilbies", "Dingoes"} <= set(re.findall(r"\w+", indexed()))
+    blog.post("one", body, front)
+    assert "Bilbies" not in indexed()
 
 
 def test_a_large_site_has_several_indexes_that_are_searched_as_one(blog, browser, host):

@@ -1,11 +1,7 @@
 """The whole build: posts → pages → settings → site files → publish."""
 
-from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from threading import Event
+from collections.abc import Callable
 
-from playfair.base.cache import Cache
 from playfair.building.builder import Builder
 from playfair.building.claims import add_false_claims
 from playfair.building.listings import as_last_listed, remember_listed
@@ -15,7 +11,7 @@ from playfair.building.problems import Problems
 from playfair.building.publishing import Publisher
 from playfair.building.receipt import report_built, save_receipt
 from playfair.building.variants import own_variant
-from playfair.model.site import BuiltPost, Site, SiteFile
+from playfair.model.site import BuiltPost
 from playfair.project.posts import address_of
 
 
@@ -45,8 +41,7 @@ def build(
     listed = built_posts + as_last_listed(cache, project.version, failing)
     held = [job for p in posts if project.why_held_back(p) and (job := own_variant(p).job)]
     withheld = project.runner.written_only_by(held, project.probe)
-    # Closed on failure too: its thread must not go on writing to a cache that is being cleared.
-    with closing(all_files(site := builder.site(listed), cache)) as files:
+    with website.all_files(site := builder.site(listed), cache) as files:
         public = website.each_once(site, (f for f in files if f"static/{f.path}" not in withheld))
         published = Publisher(project.root, cache).publish(public, tuple(map(address_of, failing)))
     remember_listed(cache, project.version, listed)
@@ -60,22 +55,3 @@ def build(
     project.probe.save()  # First, so that pruning drops copies of files that have since changed.
     cache.prune()
     project.runner.prune(spared=held)
-
-
-def all_files(site: Site, cache: Cache) -> Generator[SiteFile, None, None]:
-    from playfair import website
-
-    with ThreadPoolExecutor(1) as background:
-        # Pagefind goes first, since the thread that starts it would compete with laying out.
-        started = Event()
-        search = background.submit(website.search_files, site, cache, started.set)
-        search.add_done_callback(lambda _: started.set())
-        started.wait()
-        images = []  # These come last, since they are still being drawn.
-        for file in website.site_files(site, cache):
-            if file.path.endswith(".png"):
-                images.append(file)
-            else:
-                yield file
-        yield from search.result()
-        yield from images

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from playfair.base.report import Report, counted
-from playfair.building.build import all_files
 from playfair.building.builder import Builder
 from playfair.building.claims import add_false_claims
 from playfair.building.open_project import OpenProject
@@ -18,6 +17,7 @@ from playfair.errors import ManyErrors, PlayfairError
 from playfair.model.article import Body, WithoutAlt
 from playfair.model.site import BuiltPost
 from playfair.project.posts import address_of
+from playfair.website import all_files
 from playfair.website.static import static_files
 
 
@@ -31,7 +31,8 @@ def check(project: OpenProject, reproducible: bool) -> None:
     absent = dict.fromkeys(map(address_of, problems.by_file)) | held
     add_false_claims(built_posts, problems)
 
-    files = {file.path: file for file in all_files(builder.site(built_posts), project.cache)}
+    with all_files(builder.site(built_posts), project.cache) as listed:
+        files = {file.path: file for file in listed}
     links, shipping = Links(files, project.config.url, absent), Shipping(project.cache)
     errors = problems.errors() + _examine(project, built_posts, links, shipping)
     if reproducible:

@@ -1,7 +1,7 @@
 """The files of the site. Listing them is cheap: each is made only when its content is asked for."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from playfair.base.cache import Cache
 from playfair.errors import PlayfairError
@@ -13,10 +13,28 @@ from playfair.website.languages import Languages
 from playfair.website.layout import Layout
 from playfair.website.listings import listing_files
 from playfair.website.redirects import redirect_files
-from playfair.website.search import search_files
+from playfair.website.search import indexing, search_files
 from playfair.website.static import static_files
 
-__all__ = ["each_once", "post_files", "prepare_theme", "search_files", "site_files"]
+__all__ = ["all_files", "each_once", "post_files", "prepare_theme", "search_files", "site_files"]
+
+
+@contextmanager
+def all_files(site: Site, cache: Cache) -> Iterator[Iterator[SiteFile]]:
+    """Pagefind runs during the block. Its files come last, with the images still being drawn."""
+
+    def in_order() -> Iterator[SiteFile]:
+        images = []
+        for file in site_files(site, cache):
+            if file.path.endswith(".png"):
+                images.append(file)
+            else:
+                yield file
+        yield from finish_search()
+        yield from images
+
+    with indexing(site, cache) as finish_search:
+        yield in_order()
 
 
 def site_files(site: Site, cache: Cache) -> Iterator[SiteFile]:

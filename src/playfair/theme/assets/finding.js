@@ -4,7 +4,7 @@ const INDEX = new URL("../pagefind/", import.meta.url);
 const RANKING = { metaWeights: { title: 5, topic: 5 } };
 const CHECKED_FOR_PREFIX = 5;
 const MOST_WORDS_JOINED = 4;
-// The characters that website/search.py sets apart, as Chinese and Japanese have no spaces.
+// The characters that website/pagefind.py sets apart, as Chinese and Japanese have no spaces.
 const UNSPACED = /[\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\u{20000}-\u{3134f}]/gu;
 let engine;
 let failures = 0;
