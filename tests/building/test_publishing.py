@@ -56,6 +56,35 @@ def test_keep_going_keeps_the_earlier_page_with_its_assets(blog, cache_is_lost):
     blog.build("--keep-going", status=1)
 
 
+def test_undoing_the_edits_of_a_failed_build_takes_back_what_it_published(blog):
+    def write(claim, other):
+        blog.post("claim", f"{{% claim {claim} %}}So{{% endclaim %}}")
+        blog.post("other", other)
+
+    write("true", "Before.")
+    blog.build()
+    before = blog.files()
+    write("false", "After.")
+    blog.build("--keep-going", status=1)
+    assert "After." in blog.text("other")
+    write("true", "Before.")
+    blog.build()
+    assert blog.files() == before
+
+
+def test_a_failing_post_is_listed_with_its_last_title_and_dates(blog):
+    blog.write(
+        "templates/home.html",
+        "{% for it in posts %}{{ it.title }} {{ it.extra.due.year }}{% endfor %}",
+    )
+    blog.post("plan", "Fine.", "title: The plan\ndue: 2031-05-06")
+    blog.build()
+    blog.post("plan", "{{ nothing }}", "title: Another\ndue: 2040-01-01")
+    blog.post("other", "New.", "due: 2035-01-01")
+    blog.build("--keep-going", status=1)
+    assert blog.html("") == "Other 2035The plan 2031"
+
+
 def test_deleted_posts_go_even_without_the_cache_and_strangers_stay(blog):
     blog.post("stays", "Here.")
     blog.build()

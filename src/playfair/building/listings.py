@@ -1,13 +1,14 @@
 """The sorted site. With --keep-going, a failing post is listed as it last built."""
 
 import datetime as dt
+import pickle
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from playfair.base.cache import Cache, key_of
+from playfair.base.cache import Cache, CacheDamaged, key_of
 from playfair.building.open_project import OpenProject
 from playfair.model.drawing import PngKind
-from playfair.model.plain import from_plain, to_plain
 from playfair.model.site import BuiltPost, Page, Site
 
 
@@ -29,17 +30,16 @@ def _age(built: BuiltPost) -> tuple[dt.date, int]:
 
 
 def remember_listed(cache: Cache, version: str, built_posts: list[BuiltPost]) -> None:
-    cache.put(_listed_key(version), [_enough_to_list(built) for built in built_posts])
+    """As a pickle, which is several times as quick as JSON, and keeps the dates in `extra`."""
+    cache.write(_listed_key(version), pickle.dumps([*map(_enough_to_list, built_posts)]))
 
 
 def as_last_listed(cache: Cache, version: str, files: list[str]) -> list[BuiltPost]:
     """These posts as they were when they last built, for lists only."""
-    stored = cache.get(_listed_key(version), list[BuiltPost]) if files else None
-    return [
-        replace(built, post=replace(built.post, extra=from_plain(built.post.extra["plain"])))
-        for built in stored or ()
-        if built.post.file in files
-    ]
+    stored: list[BuiltPost] = []
+    with suppress(CacheDamaged):
+        stored = pickle.loads(cache.read(_listed_key(version))) if files else []
+    return [built for built in stored if built.post.file in files]
 
 
 def _listed_key(version: str) -> str:
@@ -47,8 +47,7 @@ def _listed_key(version: str) -> str:
 
 
 def _enough_to_list(built: BuiltPost) -> BuiltPost:
-    extra = {"plain": to_plain(built.post.extra)}  # JSON alone would turn its dates into text.
-    post = replace(built.post, body="", corrections=[], extra=extra, lines={})
+    post = replace(built.post, body="", corrections=[], lines={})
     return BuiltPost(
         post, Page(post.address, built.page.article, social_chart=built.page.social_chart)
     )

@@ -27,6 +27,7 @@ Dependencies: TypeAlias = dict[str, str]
 # Recorded for what was seen in two states, so that it matches neither.
 UNSTEADY = "unsteady"
 DATA = "data:"
+INSTALLED = ("code:", "environment:")  # Playfair and the libraries
 
 
 class Probe:
@@ -53,7 +54,7 @@ class Probe:
 
     def installed(self) -> Dependencies:
         """The states read so far of Playfair and the libraries, which hold for a whole build."""
-        return {n: s for n, s in self._states.items() if n.startswith(("code:", "environment:"))}
+        return {n: s for n, s in self._states.items() if n.startswith(INSTALLED)}
 
     def state(self, name: str) -> str:
         if name not in self._states:
