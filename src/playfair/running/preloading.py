@@ -19,6 +19,7 @@ from playfair.base.cache import Cache
 from playfair.running.import_shortcuts import shortcuts
 from playfair.running.imports import compiled, distribution_of, names_used
 from playfair.running.job import Job
+from playfair.running.steps.code import study
 from playfair.running.tracking.callers import FAMILIAR, is_library
 
 NEVER_PRELOADED = {"polars", "duckdb", "_duckdb", "vl_convert", "this", "antigravity", "readline"}
@@ -103,10 +104,13 @@ class Preloader:
             with suppress(OSError, ValueError):
                 package = ".".join(file.parent.relative_to(self._root).parts)
                 source = file.read_bytes()
+                names = list(names_used(source, package))
                 # Code with a warning is left for the run to compile, which shows it.
                 with suppress(Exception), warnings.catch_warnings(action="error"):
-                    compiled(source, str(file))
-                for name in names_used(source, package):
+                    code = compiled(source, str(file))
+                    if "playfair.step" in names:
+                        study(source, code)
+                for name in names:
                     yield name
                     yield from self._names_from(name, visited)
 

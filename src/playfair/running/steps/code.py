@@ -6,6 +6,7 @@ import linecache
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from importlib.util import decode_source
 from types import CodeType
 from typing import NamedTuple
 
@@ -56,10 +57,22 @@ def words_in(text: str) -> list[str]:
 @lru_cache(maxsize=256)
 def settings_in(file: str) -> list[str]:
     """A module's statements that do more than define a name, such as `pd.set_option(...)`."""
-    if not file.endswith(".py"):
-        return []
+    return _settings_of("".join(linecache.getlines(file))) if file.endswith(".py") else []
+
+
+@lru_cache(maxsize=256)
+def study(source: bytes, module: CodeType) -> None:
+    """The server calls this, so that its workers find a module's answers in the caches here."""
+    _settings_of(decode_source(source))
+    for code in module.co_consts:
+        if isinstance(code, CodeType):
+            references_in(code)
+
+
+@lru_cache(maxsize=256)
+def _settings_of(text: str) -> list[str]:
     try:
-        statements = ast.parse("".join(linecache.getlines(file))).body
+        statements = ast.parse(text).body
     except (SyntaxError, ValueError):
         return []
     return [ast.dump(statement) for statement in statements if not _only_defines(statement)]
