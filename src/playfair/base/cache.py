@@ -46,7 +46,7 @@ def _fields(value: object) -> object:
     return msgspec.structs.asdict(value) if isinstance(value, msgspec.Struct) else repr(value)
 
 
-_encode_inputs = json.JSONEncoder(default=_fields).encode
+_encode_inputs = json.JSONEncoder(default=_fields, check_circular=False).encode
 
 
 class Cache:

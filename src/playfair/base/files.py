@@ -82,8 +82,15 @@ def file_of(error: OSError, root: Path) -> str | None:
 
 def is_inside(path: Path, folder: Path) -> bool:
     """Whether a path stays in a folder once its symlinks and `..` are followed."""
-    inner, outer = (os.path.normcase(os.path.realpath(each)) for each in (path, folder))
-    return os.path.join(inner, "").startswith(os.path.join(outer, ""))
+    inner = _as_folder(os.path.realpath(path))
+    # The folder seldom has links of its own, and looking for them is slow.
+    return inner.startswith(_as_folder(folder)) or inner.startswith(
+        _as_folder(os.path.realpath(folder))
+    )
+
+
+def _as_folder(path: Path | str) -> str:
+    return os.path.join(os.path.normcase(path), "")
 
 
 def require_inside(root: Path, name: str, hint: str | None = None) -> None:

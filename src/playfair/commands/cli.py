@@ -9,7 +9,7 @@ import sys
 from playfair.base.report import Report
 from playfair.errors import PlayfairError
 
-OBJECTS_BETWEEN_COLLECTIONS = 100_000
+OBJECTS_BETWEEN_COLLECTIONS = 250_000
 
 
 def main() -> None:

@@ -5,7 +5,6 @@ import re
 import threading
 from html import escape
 from typing import Any
-from xml.etree.ElementTree import ParseError, fromstring
 
 from playfair.document.parts import Node, attributes_of, html_of, parse, remove, swap
 
@@ -55,6 +54,8 @@ def drawings_as_images(root: Node, colour: str) -> None:
 
 
 def _is_xml(text: str) -> bool:
+    from xml.etree.ElementTree import ParseError, fromstring
+
     try:
         fromstring(text)
     except ParseError:

@@ -13,7 +13,9 @@ WIDE_PUNCTUATION = "[\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]"
 
 def word_count(text: str) -> int:
     words = 0.0
-    for script, worth in () if text.isascii() else UNSPACED.items():
+    # The patterns are slow to compile, and most texts have nothing that they match.
+    may_match = any("\u0e00" <= c < "\u1800" or c >= "\u3000" for c in set(text))
+    for script, worth in UNSPACED.items() if may_match else ():
         text, characters = re.subn(script, " ", re.sub(WIDE_PUNCTUATION, " ", text))
         words += characters * worth
     return round(words) + len(text.split())

@@ -54,7 +54,10 @@ def journal_state(path: str) -> str:
 
 
 def exists_state(path: str) -> str:
-    kind = "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else MISSING
+    try:
+        kind = "folder" if stat.S_ISDIR(os.stat(path).st_mode) else "file"
+    except (OSError, ValueError):
+        kind = MISSING
     return f"{kind} at {os.readlink(path)}" if os.path.islink(path) else kind
 
 

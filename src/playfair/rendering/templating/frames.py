@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from statistics import fmean, median
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -142,9 +141,13 @@ class Series(Rows):
         return self._summary(sum) if self.values else 0
 
     def mean(self) -> Any:
+        from statistics import fmean
+
         return self._summary(fmean)
 
     def median(self) -> Any:
+        from statistics import median
+
         return self._summary(median)
 
     def min(self) -> Any:
