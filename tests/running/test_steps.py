@@ -1,5 +1,7 @@
 """A step is computed once, and again only when something that it used has changed."""
 
+import re
+
 import pytest
 from support import WINDOWS
 
@@ -30,11 +32,56 @@ def test_outside_playfair_it_is_a_plain_function():
     assert (twice(1), twice(1), calls) == (2, 2, [1, 1])
 
 
-def test_a_step_follows_its_callers_decimal_precision(lab):
-    top = f"{TOP}import decimal\n@step\ndef third(): return str(decimal.Decimal(1) / 3)"
-    body = "decimal.getcontext().prec = digits; return {'x': third()}"
-    lab.analysis(body, top, signature="digits")
-    assert [ran(lab, digits=n)[0] for n in (2, 4)] == ["0.33", "0.3333"]
+@pytest.mark.parametrize(
+    ("module", "setting", "expression"),
+    [
+        ("decimal", "it.getcontext().prec = n", "len(str(it.Decimal(1) / 3)) - 2"),
+        (
+            "pandas",
+            "it.set_option('display.precision', n)",
+            "len(it.Series(1 / 3).to_string()) - 7",
+        ),
+        ("numpy", "it.set_printoptions(precision=n)", "len(str(it.array([1 / 3]))) - 4"),
+        ("matplotlib", "it.rc('lines', linewidth=n)", "it.rcParams['lines.linewidth']"),
+        ("sklearn", "it.set_config(working_memory=n)", "it.get_config()['working_memory']"),
+        ("polars", "it.Config.set_tbl_rows(n)", "str(it.Series(range(9))).count('\\t') - 1"),
+        ("os", "it.environ['RATE'] = str(n)", "int(it.environ['RATE'])"),
+    ],
+)
+def test_a_step_follows_the_settings_that_its_caller_made(lab, module, setting, expression):
+    top = f"{TOP}import {module} as it\n@step\ndef value(): return {expression}"
+    lab.analysis(f"{setting}\nreturn {{'x': value()}}", top, signature="n, other=0")
+    assert [ran(lab, n=n)[0] for n in (2, 4)] == [2, 4]
+    assert ran(lab, n=2, other=1) == (2, {})
+
+
+def test_importing_a_library_changes_no_setting(lab):
+    top = f"{TOP}@step\ndef value(): return 1"
+    lab.analysis("return {'x': value()}", top)
+    assert ran(lab) == (1, {"value()": "first run"})
+    libraries = (
+        "altair, matplotlib.pyplot, pandas, plotly.express, polars, seaborn, statsmodels.api"
+    )
+    lab.analysis("return {'x': value()}", f"import {libraries}, sklearn.cluster\n{top}")
+    assert ran(lab) == (1, {})
+
+
+def test_a_step_that_changes_a_setting_does_so_for_every_caller(lab):
+    top = f"{TOP}import pandas as pd\n@step\ndef narrow(): pd.set_option('display.width', 7)"
+    lab.analysis("narrow()\nreturn {'x': pd.options.display.width}", top, signature="n")
+    assert [ran(lab, n=n)[0] for n in (1, 2)] == [7, 7]
+
+
+def test_posts_with_the_same_effects_and_other_definitions_share_a_step(lab):
+    lab.write("analyses/shared.py", f"{TOP}@step\ndef value(): return 1")
+    lab.write("analyses/style.py", "import warnings\ndef use(): warnings.simplefilter('ignore')")
+    for name in "ab":
+        lab.write(name, name)
+        top = f"from . import shared, style\nstyle.use()\nOWN, MORE = '{name}', dict()"
+        lab.analysis("return {'x': len(open(OWN).read()) * shared.value()}", top, name)
+    assert [len(ran(lab, name)[1]) for name in "ab"] == [1, 0]
+    lab.write("a", "longer")
+    assert ran(lab, "a") == (6, {})
 
 
 def test_what_makes_a_step_run_again(lab):
@@ -75,6 +122,24 @@ def test_what_makes_a_step_run_again(lab):
         ("import pandas as pd\nLIMIT = {N}", "pd.DataFrame(dict(a=[0])).eval('a + @LIMIT')[0]"),
         ("import pandas as pd\npd.set_option('display.width', {N})", "pd.options.display.width"),
         ("import polars as pl\nROWS = pl.scan_csv('a', has_header=False)", "ROWS.collect().item()"),
+        ("import string\nLIMIT = {N}\nstring.limit = LIMIT", "string.limit"),
+        ("import string\ndef set_up(): string.limit = {N}\nset_up()", "string.limit"),
+        ("import string\nfrom .helper import N\nstring.limit = N", "string.limit"),
+        ("import string\nstring.limit = int(open('a').read())", "string.limit"),
+        ("import string\nfrom analyses import patch", "string.limit"),
+        ("import pandas as pd\ndef n(_): return {N}\npd.Series.n = n", "pd.Series().n()"),
+        (
+            "import pandas as pd\n@pd.api.extensions.register_series_accessor('own')\n"
+            "class Own:\n    n = {N}\n    def __init__(self, _): pass",
+            "pd.Series().own.n",
+        ),
+        (
+            "import matplotlib.style\n_ = matplotlib.style.use('./house.mplstyle')",
+            "matplotlib.rcParams['lines.linewidth']",
+        ),
+        ("_ = os.environ.update(RATE=open('a').read())", "int(os.environ['RATE'])"),
+        ("class Model: pass\nclass Naive(Model): n = {N}", "Model.__subclasses__()[0].n"),
+        ("import sys\nLIMIT = {N}", "getattr(sys.modules[__name__], 'LIM' + 'it'.upper())"),
         ("FILE = open('a')", "int(FILE.read())"),
         (
             "import duckdb\nduckdb.sql('create table t as select {N}')",
@@ -86,13 +151,16 @@ def test_however_a_value_reaches_a_step_the_step_follows_it(lab, top, expression
     for n in (1, 2):
         lab.write("a", str(n))
         lab.write("analyses/helper.py", f"N = {n}")
+        lab.write("analyses/patch.py", f"import string\nstring.limit = {n}")
+        lab.write("house.mplstyle", f"lines.linewidth: {n}")
         code = f"{TOP}{top.replace('{N}', str(n))}\n@step\ndef value(): return {expression}"
         lab.analysis("return {'x': value()}", code)
         assert lab.value()[0] == n
     lab.analysis("return {'x': -value()}", code)
     x, steps = ran(lab)
     assert x == -2
-    assert not steps or ("not kept" in steps["value()"] and ("FILE" in top or "duckdb" in top))
+    is_kept = not re.search("FILE|duckdb|__subclasses__|sys.modules", expression)
+    assert not steps if is_kept else "not kept" in steps["value()"]
 
 
 MODEL = f"""{TOP}
@@ -146,10 +214,10 @@ def test_a_worker_killed_in_a_step_blocks_nobody(lab):
     top = f"""{TOP}
 @step
 def slow():
-    if os.environ["MORTAL"] == "1":
+    if random.is_mortal:
         os.kill(os.getpid(), 9)
     return 1"""
-    lab.analysis("os.environ['MORTAL'] = str(n)\nreturn {'x': slow()}", top, signature="n")
+    lab.analysis("random.is_mortal = n\nreturn {'x': slow()}", top, signature="n")
     outcomes = lab.outcomes(Job("study", {"n": 1}), Job("study", {"n": 0}))
     assert {o.job.params["n"]: bool(o.error) for o in outcomes} == {1: True, 0: False}
 

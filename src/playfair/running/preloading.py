@@ -20,7 +20,9 @@ from playfair.running.import_shortcuts import shortcuts
 from playfair.running.imports import compiled, distribution_of, names_used
 from playfair.running.job import Job
 from playfair.running.steps.code import study
+from playfair.running.steps.effects import statements_with_effects
 from playfair.running.tracking.callers import FAMILIAR, is_library
+from playfair.running.tracking.library_settings import note_defaults
 
 NEVER_PRELOADED = {"polars", "duckdb", "_duckdb", "vl_convert", "this", "antigravity", "readline"}
 # Importing these changes how other modules behave, or runs a program.
@@ -44,6 +46,7 @@ class Preloader:
         self._tried: set[str] = set()
         self._rehearsals = dict(REHEARSALS) if rehearses else {}
         self._has_seen_project = False
+        note_defaults()
 
     def load_for(self, job: Job) -> None:
         if job.program:
@@ -109,7 +112,8 @@ class Preloader:
                 with suppress(Exception), warnings.catch_warnings(action="error"):
                     code = compiled(source, str(file))
                     if "playfair.step" in names:
-                        study(source, code)
+                        study(code)
+                        statements_with_effects(source)
                 for name in names:
                     yield name
                     yield from self._names_from(name, visited)

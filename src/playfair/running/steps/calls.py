@@ -1,6 +1,5 @@
 """One call of a step: its stored value if that still holds, or else a new one."""
 
-import decimal
 import inspect
 import io
 import os
@@ -20,10 +19,12 @@ from playfair.freshness import Probe
 from playfair.freshness.probe import DATA
 from playfair.running.seeding import global_generators, seeded_apart
 from playfair.running.steps.arguments import briefly, copied, set_state, simple_parts, state_of
+from playfair.running.steps.effects import effects_of
 from playfair.running.steps.fingerprint import Fingerprint, Incomparable
 from playfair.running.steps.store import StepRecord, StepStore, StoredStep, pickled
 from playfair.running.tracking import Tracker
 from playfair.running.tracking.journal import Event, Mark
+from playfair.running.tracking.library_settings import changed_settings
 from playfair.running.tracking.observations import observe
 
 BASIS = ("environment:", "code:", "env:PYTHONPATH", "env:TZ")
@@ -74,16 +75,22 @@ class StepCall:
         self._generators = self._given.generators + self._code.generators
         states = Fingerprint([state_of(generator) for generator in self._generators])
         folder = key_of(getattr(self._function, "__module__", ""), self._name)
-        rounding = (decimal.getcontext().prec, decimal.getcontext().rounding)  # set by the caller
-        self._call = f"{folder}/{key_of(self._given.digest, states.digest, rounding)}"
-        self._key = f"{self._call}-{self._code.digest}"
+        self._call = f"{folder}/{key_of(self._given.digest, states.digest)}"
+        self._effects = effects_of(self._tracker.modules)
+        variables = sorted(self._tracker.variables_set.items())
+        self._key = f"{self._call}-{key_of(self._code.digest, self._effects, variables)}"
         # A notebook runs in its own folder, where a relative path means another file.
         with self._tracker.paused():
             self._key_here = f"{self._key}-{key_of(self._tracker.name_of(os.getcwd()))}"
 
     def _fingerprint_code(self) -> Fingerprint:
         texts = [value for value in self._arguments.values() if isinstance(value, str)]
-        code = Fingerprint(self._function, texts)
+        try:
+            with self._tracker.paused():
+                settings = changed_settings()
+        except AttributeError:
+            raise Incomparable("library whose settings cannot be read") from None
+        code = Fingerprint([self._function, settings], texts)
         if not code.libraries.isdisjoint(("duckdb", "_duckdb")):
             with self._tracker.paused():
                 if sys.modules["duckdb"].sql("show tables").fetchall():
@@ -171,7 +178,7 @@ class StepCall:
             self._reason = "it shows an output in a notebook, so it is not kept"
             return value
         if self._has_changed_its_surroundings():
-            self._reason = "it changes a variable or table outside itself, so it is not kept"
+            self._reason = "it changes a variable, setting or table, so it is not kept"
             return value
         with tracker.paused():
             key = self._keep(value, mark, printed.text.getvalue())
@@ -206,9 +213,11 @@ class StepCall:
         return key
 
     def _earlier_reads(self) -> list[Event]:
-        if not (self._given.holds_earlier_reads or self._code.holds_earlier_reads):
-            return []
+        """Those that may have reached the step by way of an object, or of a module's effects."""
         events = self._journal.events()
+        if not (self._given.holds_earlier_reads or self._code.holds_earlier_reads):
+            ends = [at for at, event in enumerate(events) if event.action == "imported"]
+            events = events[: ends[-1]] if ends and self._effects else []
         modules = {f"file:{event.name}" for event in events if event.action == "source"}
         reads = ("saw", "read", "kept", "relative")
         return [event for event in events if event.action in reads and event.name not in modules]

@@ -1,16 +1,11 @@
 """What a function's code consists of and refers to, whatever line it stands on."""
 
-import ast
 import dis
-import linecache
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from importlib.util import decode_source
 from types import CodeType
 from typing import NamedTuple
-
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
 class Import(NamedTuple):
@@ -55,36 +50,11 @@ def words_in(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def settings_in(file: str) -> list[str]:
-    """A module's statements that do more than define a name, such as `pd.set_option(...)`."""
-    return _settings_of("".join(linecache.getlines(file))) if file.endswith(".py") else []
-
-
-@lru_cache(maxsize=256)
-def study(source: bytes, module: CodeType) -> None:
-    """The server calls this, so that its workers find a module's answers in the caches here."""
-    _settings_of(decode_source(source))
+def study(module: CodeType) -> None:
+    """The server calls this, so that its workers find each function's references in the cache."""
     for code in module.co_consts:
         if isinstance(code, CodeType):
             references_in(code)
-
-
-@lru_cache(maxsize=256)
-def _settings_of(text: str) -> list[str]:
-    try:
-        statements = ast.parse(text).body
-    except (SyntaxError, ValueError):
-        return []
-    return [ast.dump(statement) for statement in statements if not _only_defines(statement)]
-
-
-def _only_defines(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Assign(targets=[ast.Name()]) | ast.AnnAssign(target=ast.Name()):
-            return True
-        case ast.Expr(value=ast.Constant()) | ast.If(test=ast.Compare(left=ast.Name("__name__"))):
-            return True
-    return isinstance(statement, DEFINITIONS)
 
 
 def _with_inner(code: CodeType) -> Iterator[CodeType]:

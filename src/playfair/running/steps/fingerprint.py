@@ -20,15 +20,24 @@ from typing import Any
 
 from playfair.running.outputs import is_instance
 from playfair.running.seeding import global_generators
-from playfair.running.steps.code import Import, contents_of, references_in, settings_in, words_in
+from playfair.running.steps.code import Import, contents_of, references_in, words_in
 from playfair.running.tracking.callers import is_project_file
 
 # The objects of these libraries hold their data. Any other may only stand for a file.
-SELF_CONTAINED = ("numpy", "pandas", "scipy", "sklearn", "statsmodels", "patsy", "playfair")
+SELF_CONTAINED = (
+    "numpy",
+    "pandas",
+    "scipy",
+    "sklearn",
+    "statsmodels",
+    "patsy",
+    "cycler",
+    "playfair",
+)
 SELF_CONTAINED_MODULES = ("pyarrow.lib", "polars.dataframe.frame", "polars.series.series")
 # With these, code can reach a variable or a module that it does not name.
 REACH_ANY_VARIABLE = frozenset(("globals", "eval", "exec"))
-REACH_ANY_MODULE = frozenset(("import_module", "__import__"))
+REACH_ANY_MODULE = ({"import_module"}, {"__import__"}, {"sys", "modules"}, {"__subclasses__"})
 LOCKS = (type(threading.Lock()), type(threading.RLock()))
 # Libraries fill a class with attributes of their own, of which these say what the author wrote.
 DECLARATIONS = ("__annotations__", "__pydantic_fields__", "__slots__")
@@ -153,13 +162,12 @@ class _Pickler(pickle.Pickler):
         if not _is_projects(function):
             return [*own, getattr(function, "__wrapped__", None)]
         references = references_in(code)
-        if references.names & REACH_ANY_MODULE:
+        if any(names <= references.names for names in REACH_ANY_MODULE):
             self._last = ModuleType
             raise TypeError
         self._names |= references.names
         imported = [_import(each, function.__globals__) for each in references.imports]
-        settings = settings_in(code.co_filename)
-        return [*own, vars(function), self._variables(function), imported, settings]
+        return [*own, vars(function), self._variables(function), imported]
 
     def _variables(self, function: FunctionType) -> dict[str, object]:
         references, scope = references_in(function.__code__), function.__globals__

@@ -8,6 +8,7 @@ from functools import partial
 from types import ModuleType
 
 from playfair.running.tracking import clock, code, duckdb_log, native, sql, system, unseen_reads
+from playfair.running.tracking.library_settings import note_defaults
 from playfair.running.tracking.patching import loaded_below, replace
 from playfair.running.tracking.tracker import Tracker
 
@@ -22,6 +23,7 @@ _installed: list[Tracker] = []
 
 def install(tracker: Tracker) -> None:
     """Track this process, and those that it starts through multiprocessing or joblib."""
+    note_defaults()
     for part in (unseen_reads, system, code, clock, sql, duckdb_log, native):
         part.install(tracker)
     for name in SPAWNERS:

@@ -16,7 +16,7 @@ from playfair.running.tracking.callers import (
     package_of,
 )
 from playfair.running.tracking.patching import after_each_import, on_audit, replace, watch
-from playfair.running.tracking.tracker import Tracker
+from playfair.running.tracking.tracker import ModuleSource, Tracker
 
 # With these, code can find a file outside the project by way of where the project is.
 LOCATING = ("__file__", "cwd", "getcwd", "resolve", "abspath", "absolute", "realpath")
@@ -34,6 +34,8 @@ def install(tracker: Tracker) -> None:
         with tracker.paused():
             source = loader.get_data(path)
         loaded(path, source)
+        package = name if path.endswith("__init__.py") else name.rpartition(".")[0]
+        tracker.modules[name] = ModuleSource(source, package)
         return compiled(source, path)
 
     def about_to_execute(code: object) -> None:
@@ -43,6 +45,7 @@ def install(tracker: Tracker) -> None:
     replace(SourceFileLoader, "get_code", get_code)
     watch(FileFinder, "find_spec", tracker.hook(lambda *args: _searched(tracker, *args)))
     after_each_import(tracker.hook(lambda module: _imported(tracker, module)))
+    after_each_import(tracker.hook(lambda module: _finished(tracker, module)))
     on_audit("exec", about_to_execute)
 
 
@@ -68,6 +71,11 @@ def _searched(tracker: Tracker, finder: FileFinder, module: str, *target: object
         if os.path.isdir(stem):
             tracker.look("exists", os.path.join(stem, "__init__.py"))
         finder.invalidate_caches()
+
+
+def _finished(tracker: Tracker, module: ModuleType) -> None:
+    if getattr(module, "__name__", "") in tracker.modules:
+        tracker.journal.add("imported", "")
 
 
 def _imported(tracker: Tracker, module: ModuleType) -> None:

@@ -31,6 +31,7 @@ Action: TypeAlias = Literal[
     "stamps",  # those of the project's files, just before the run started another program
     "scratch",  # a temporary folder, in which nothing counts
     "source",  # the text of one of the project's modules
+    "imported",  # one of them has run to its end
     "used step",  # the key of a step's value
     "ran step",  # a step that had to be computed, with why and for how long
 ]

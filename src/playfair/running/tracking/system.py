@@ -48,6 +48,8 @@ def install(tracker: Tracker) -> None:
     _watch_stats(tracker.hook(system.examined))
     watch(type(os.environ), "__getitem__", tracker.hook(system.read_variable))
     watch(type(os.environ), "__iter__", tracker.hook(system.read_all_variables))
+    on_audit("os.putenv", tracker.hook(system.set_variable))
+    on_audit("os.unsetenv", tracker.hook(system.set_variable))
 
 
 def _watch_functions(names: Iterable[str], observe: Callable[..., None]) -> None:
@@ -202,6 +204,14 @@ class System:
             name = os.fsdecode(key)
             self._tracker.depend(f"env:{name}")
             self._tracker.words.add_values(os.environ.get(name))
+
+    def set_variable(self, name: str | bytes, value: str | bytes | None = None) -> None:
+        caller = find_caller()
+        # Polars keeps its settings here. An import may have happened in the server instead.
+        is_chosen = caller.is_project or caller.is_stranger or caller.library == "polars"
+        if is_chosen and not caller.is_importing:
+            text = None if value is None else os.fsdecode(value)
+            self._tracker.variables_set[os.fsdecode(name)] = text
 
     def read_all_variables(self, environ: Any) -> None:
         caller = find_caller()

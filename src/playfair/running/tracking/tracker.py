@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from playfair.base.files import PREVIOUS
 from playfair.errors import PlayfairError
@@ -33,12 +33,19 @@ NETWORK = "uses the network"
 PROGRAM = "runs another program"
 
 
+class ModuleSource(NamedTuple):
+    source: bytes
+    package: str  # which its relative imports start from
+
+
 class Tracker:
     def __init__(self, root: str, journal: str, is_first: bool = True) -> None:
         """`is_first` is false in the processes that a run starts."""
         self.root = root
         self.journal = Journal(journal)
         self.words = CodeWords()
+        self.modules: dict[str, ModuleSource] = {}  # the project's, by name
+        self.variables_set: dict[str, str | None] = {}  # by the run itself; None if it removed one
         self.is_active = False
         self.has_unseen_reads = False  # compiled code is loaded that could open any file
         self.on_unseen_reads: Callable[[], None] = lambda: None
