@@ -89,13 +89,15 @@ def test_no_setting_sees_anothers_state_or_reads(lab, spawning, monkeypatch):
         "sys.addaudithook(lambda *_: None)",
         "threading.Thread(target=time.sleep, args=[9], daemon=True).start()",
         "os.getenv.__defaults__ = ('left',)",
+        "decimal.DefaultContext.prec = 3",
+        "np.random.set_bit_generator(np.random.PCG64(1))",
         "import brotli",
         "os._exit(3)",
     ],
 )
 def test_a_mark_that_cannot_be_undone_ends_the_process(spawning, mark):
     body = f"print(os.getpid())\nif n == 1:\n    {mark}\nreturn {{}}"
-    spawning.analysis(body, "import os, sys, threading, time", signature="n")
+    spawning.analysis(body, "import decimal, os, sys, threading, time, numpy as np", signature="n")
     outcomes = spawning.outcomes(*(Job("study", {"n": n}, post="a") for n in range(3)))
     first, marked, last = (o.printed for o in sorted(outcomes, key=lambda o: o.job.params["n"]))
     assert first == marked != last

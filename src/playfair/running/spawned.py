@@ -40,7 +40,8 @@ SETTINGS: list[tuple[Any, ...]] = [
     ("sys", "getprofile"), ("atexit", "_ncallbacks"), ("_thread", "_count"),
     ("_locale", "setlocale", 6 if sys.platform == "linux" else 0),
     ("_csv", "field_size_limit"), ("_socket", "getdefaulttimeout"), ("scipy.special", "geterr"),
-    ("pyarrow", "cpu_count"), ("pyarrow", "io_thread_count"),
+    ("pyarrow", "cpu_count"), ("pyarrow", "io_thread_count"), ("decimal", "Context"),
+    ("numpy.random", "get_bit_generator"),
 ]  # fmt: skip
 LASTING_EVENTS = ("sys.addaudithook", "os.fork", "resource.setrlimit")
 SECONDS_BETWEEN_LOOKS = 0.2
@@ -171,4 +172,4 @@ def _settings() -> list[object]:
     others = [
         getattr(sys.modules[m], name)(*args) for m, name, *args in SETTINGS if m in sys.modules
     ]
-    return [mask, streams, handlers, others]
+    return [mask, streams, handlers, repr(others)]
