@@ -85,6 +85,41 @@ def test_a_failing_post_is_listed_with_its_last_title_and_dates(blog):
     assert blog.html("") == "Other 2035The plan 2031"
 
 
+def test_a_failing_post_whose_page_is_gone_is_not_listed(blog):
+    blog.post("lost", "Fine.")
+    blog.post("other", "Fine.")
+    blog.build()
+    blog.post("lost", "{{ nothing }}")
+    shutil.rmtree(blog.site)
+    blog.build("--keep-going", status=1)
+    files = blog.files()
+    assert "posts/other/index.html" in files
+    assert [path for path, content in files.items() if b"posts/lost" in content] == []
+
+
+@pytest.mark.parametrize("name", ["posts", "assets", "categories", "index"])
+def test_a_failing_page_holds_back_nothing_else_below_its_address(blog, name):
+    blog.write(f"pages/{name}.md", "---\ntitle: A page\n---\nFine.")
+    blog.post("edited", "Before.")
+    doomed = blog.post("deleted", "Before.")
+    blog.build()
+    before = blog.html(name)
+    blog.post("edited", "After.")
+    blog.post("added", "After.", "categories: [new]")
+    blog.write("templates/style.css", "p { color: teal }")
+    doomed.unlink()
+    blog.write(f"pages/{name}.md", "---\ntitle: A page\n---\n{{ nothing }}")
+    blog.build("--keep-going", status=1)
+    files = blog.files()
+    assert name == "index" or blog.html(name) == before
+
+    blog.write(f"pages/{name}.md", "---\ntitle: A page\n---\nFine.")
+    blog.build()
+    mended, own = blog.files(), {f"{name}/index.html", ".playfair-files.json"}
+    assert [path for path in mended.keys() - own if files.get(path) != mended[path]] == []
+    assert [path for path in files.keys() - mended.keys() if not path.startswith("assets/")] == []
+
+
 def test_deleted_posts_go_even_without_the_cache_and_strangers_stay(blog):
     blog.post("stays", "Here.")
     blog.build()

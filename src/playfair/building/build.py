@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from playfair.building.builder import Builder
 from playfair.building.claims import add_false_claims
 from playfair.building.listings import as_last_listed, remember_listed
@@ -38,10 +40,11 @@ def build(
     from playfair import website  # Only now, so that no analysis waits for it to load.
 
     failing = list(problems.by_file)
-    listed = built_posts + as_last_listed(cache, project.version, failing)
+    listed = built_posts + as_last_listed(project, failing)
     held = [job for p in posts if project.why_held_back(p) and (job := own_variant(p).job)]
     withheld = project.runner.written_only_by(held, project.probe)
-    with website.all_files(site := builder.site(listed), cache) as files:
+    site = replace(builder.site(listed), failing=frozenset(failing))
+    with website.all_files(site, cache) as files:
         public = website.each_once(site, (f for f in files if f"static/{f.path}" not in withheld))
         published = Publisher(project.root, cache).publish(public, tuple(map(address_of, failing)))
     remember_listed(cache, project.version, listed)

@@ -34,12 +34,14 @@ def remember_listed(cache: Cache, version: str, built_posts: list[BuiltPost]) ->
     cache.write(_listed_key(version), pickle.dumps([*map(_enough_to_list, built_posts)]))
 
 
-def as_last_listed(cache: Cache, version: str, files: list[str]) -> list[BuiltPost]:
-    """These posts as they were when they last built, for lists only."""
+def as_last_listed(project: OpenProject, files: list[str]) -> list[BuiltPost]:
+    """These posts as they were when they last built, for lists only, if their pages are there."""
     stored: list[BuiltPost] = []
     with suppress(CacheDamaged):
-        stored = pickle.loads(cache.read(_listed_key(version))) if files else []
-    return [built for built in stored if built.post.file in files]
+        stored = pickle.loads(project.cache.read(_listed_key(project.version))) if files else []
+    site = project.root / "site"
+    theirs = (built for built in stored if built.post.file in files)
+    return [built for built in theirs if (site / built.post.address / "index.html").is_file()]
 
 
 def _listed_key(version: str) -> str:

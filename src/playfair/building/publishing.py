@@ -46,10 +46,10 @@ class Publisher:
         self._ours.update(self._listed or recognise_our_files(self._site))
 
     def publish(self, files: Iterable[SiteFile], keep_under: tuple[str, ...] = ()) -> Published:
-        """`keep_under` has the addresses whose earlier files stay as they are."""
+        """`keep_under` has the addresses whose earlier files stay, unless `files` replaces them."""
         shutil.rmtree(self._staging, ignore_errors=True)
         try:
-            wanted, staged = self._stage(f for f in files if not f.path.startswith(keep_under))
+            wanted, staged = self._stage(files)
             # The manifest is only a file, and may name what lies outside the site.
             self._ours = {path for path in self._ours if path in wanted or self._is_safe(path)}
             present = set(wanted) | self._kept(keep_under)
@@ -105,7 +105,7 @@ class Publisher:
 
     def _kept(self, addresses: tuple[str, ...]) -> set[str]:
         """The earlier files at these addresses, and the assets that they name."""
-        kept = {path for path in self._ours if path.startswith(addresses) and self._stamp(path)}
+        kept = {path for path in self._ours if _is_at(path, addresses) and self._stamp(path)}
         waiting = list(kept)
         others = (
             {path for path in self._ours - kept if path.startswith("assets/")} if kept else set()
@@ -168,6 +168,14 @@ class Publisher:
         parts = path.split("/")
         is_plain = not {"", "..", ".git", MANIFEST} & set(parts) and "\\" not in path
         return is_plain and self._is_in_site("/".join(parts[:-1]))
+
+
+def _is_at(path: str, addresses: tuple[str, ...]) -> bool:
+    """Every post lies below the address of pages/posts.md, but is no part of it."""
+    top, _, below = path.partition("/")
+    if top == "posts" and "/" in below and not below.startswith("settings/"):
+        addresses = tuple(address for address in addresses if address != "posts/")
+    return path.startswith(addresses)
 
 
 def _writing_order(path: str) -> tuple[bool, bool, int, str]:

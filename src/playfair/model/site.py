@@ -105,6 +105,7 @@ class Site(Struct, frozen=True):
     rasterise: Callable[[str, PngKind], str]  # from the key of an SVG to that of a PNG
     home: BuiltPost | None = None  # pages/index.md
     quotes: TemplateQuotes | None = None
+    failing: frozenset[str] = frozenset()  # files of posts that are listed, but not laid out again
 
 
 class SiteFile(Struct, frozen=True):

@@ -32,6 +32,8 @@ class Needs(TypedDict):
 
 def article_files(layout: Layout, built: BuiltPost) -> Iterable[SiteFile]:
     post, catalogue = built.post, layout.catalogue
+    if post.file in layout.site.failing:  # Only its aliases, and what it shares with other pages.
+        return (file for file in _files(layout, built) if not file.path.startswith(post.link_base))
     if not post.is_settled or not post.issue or post.issue.is_latest:
         return _files(layout, built)
     # A long series has thousands of settled pages, so even their paths and keys are cached.
