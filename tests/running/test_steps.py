@@ -45,6 +45,18 @@ def test_outside_playfair_it_is_a_plain_function():
         ("matplotlib", "it.rc('lines', linewidth=n)", "it.rcParams['lines.linewidth']"),
         ("sklearn", "it.set_config(working_memory=n)", "it.get_config()['working_memory']"),
         ("polars", "it.Config.set_tbl_rows(n)", "str(it.Series(range(9))).count('\\t') - 1"),
+        ("polars", "it.Config.set_float_precision(n)", "str(it.Series([1 / 3])).count('3')"),
+        ("plotly.express", "it.defaults.height = 10 * n", "it.bar().layout.height // 10"),
+        (
+            "plotly.io",
+            "it.templates['plotly'].layout.font.size = n",
+            "it.templates['plotly'].layout.font.size",
+        ),
+        (
+            "altair",
+            "it.theme.register('own', enable=True)(lambda: {'height': n})",
+            "it.theme.get()()['height']",
+        ),
         ("os", "it.environ['RATE'] = str(n)", "int(it.environ['RATE'])"),
     ],
 )
@@ -66,15 +78,67 @@ def test_importing_a_library_changes_no_setting(lab):
     assert ran(lab) == (1, {})
 
 
-def test_a_step_that_changes_a_setting_does_so_for_every_caller(lab):
-    top = f"{TOP}import pandas as pd\n@step\ndef narrow(): pd.set_option('display.width', 7)"
-    lab.analysis("narrow()\nreturn {'x': pd.options.display.width}", top, signature="n")
+@pytest.mark.parametrize(
+    ("setting", "expression"),
+    [
+        ("pd.set_option('display.width', 7)", "pd.options.display.width"),
+        ("os.environ['WIDTH'] = '7'", "int(os.environ['WIDTH'])"),
+    ],
+)
+def test_a_step_that_changes_a_setting_does_so_for_every_caller(lab, setting, expression):
+    top = f"{TOP}import pandas as pd\n@step\ndef narrow(): {setting}"
+    lab.analysis(f"narrow()\nreturn {{'x': {expression}}}", top, signature="n")
     assert [ran(lab, n=n)[0] for n in (1, 2)] == [7, 7]
+
+
+def test_a_step_follows_the_order_of_imports_and_may_be_called_during_one(lab):
+    for n in (1, 2):
+        lab.write(f"analyses/m{n}.py", f"import string\nstring.limit = {n}")
+    define = f"{TOP}import string\n@step\ndef value(): return string.limit\n"
+    for first, last in ((1, 2), (2, 1)):
+        lab.analysis("return {'x': value()}", f"from . import m{first}, m{last}\n{define}")
+        assert lab.value()[0] == last
+    lab.analysis("return {'x': X}", f"{define}string.limit = open('a').read()\nX = value()")
+    for text in "34":
+        lab.write("a", text)
+        assert lab.value()[0] == text
+
+
+def test_a_step_follows_the_variables_of_code_that_a_library_calls(lab):
+    top = f"""{TOP}import pandas as pd
+RATES = {{}}
+pd.Series.rate = lambda _: RATES["now"]
+@step
+def value(): return pd.Series().rate()"""
+    lab.analysis("RATES['now'] = n\nreturn {'x': value()}", top, signature="n")
+    assert [ran(lab, n=n)[0] for n in (1, 2)] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        "import warnings\nwarnings.filterwarnings('ignore')\nNOW = time.time()",
+        "try:\n    import absent\nexcept ImportError:\n    absent = None",
+        "LABELS = {}\nLABELS['a'] = 'Alpha'\nassert LABELS\nprint(LABELS)",
+        "with open('a') as file:\n    TEXT = file.read()",
+        "def load():\n rows = []\n rows.append(open('a').read())\n return rows\nROWS = load()",
+        "def timed(function): return function\n@timed\ndef other(): pass",
+        "import numpy as np, logging\nnp.random.seed(3)\nlogging.basicConfig()",
+        "if __name__ == '__main__':\n    os.chdir('..')",
+    ],
+)
+def test_code_that_changes_no_library_does_not_make_a_step_run_again(lab, harmless):
+    lab.write("a", "1")
+    top = f"{TOP}@step\ndef value(): return 1\n"
+    lab.analysis("return {'x': value()}", top)
+    assert ran(lab) == (1, {"value()": "first run"})
+    lab.analysis("return {'x': -value()}", top + harmless)
+    assert ran(lab) == (-1, {})
 
 
 def test_posts_with_the_same_effects_and_other_definitions_share_a_step(lab):
     lab.write("analyses/shared.py", f"{TOP}@step\ndef value(): return 1")
-    lab.write("analyses/style.py", "import warnings\ndef use(): warnings.simplefilter('ignore')")
+    lab.write("analyses/style.py", "import csv\ndef use(): csv.field_size_limit(9)")
     for name in "ab":
         lab.write(name, name)
         top = f"from . import shared, style\nstyle.use()\nOWN, MORE = '{name}', dict()"
@@ -127,6 +191,9 @@ def test_what_makes_a_step_run_again(lab):
         ("import string\nfrom .helper import N\nstring.limit = N", "string.limit"),
         ("import string\nstring.limit = int(open('a').read())", "string.limit"),
         ("import string\nfrom analyses import patch", "string.limit"),
+        ("import string\ndef set_up(): string.limit = {N}\nDONE = set_up()", "string.limit"),
+        ("import string\nfrom .helper import set_up as go\nDONE = go()", "string.limit"),
+        ("import string\nalias = string\nif __name__ != '__main__': alias.n = {N}", "string.n"),
         ("import pandas as pd\ndef n(_): return {N}\npd.Series.n = n", "pd.Series().n()"),
         (
             "import pandas as pd\n@pd.api.extensions.register_series_accessor('own')\n"
@@ -150,7 +217,9 @@ def test_what_makes_a_step_run_again(lab):
 def test_however_a_value_reaches_a_step_the_step_follows_it(lab, top, expression):
     for n in (1, 2):
         lab.write("a", str(n))
-        lab.write("analyses/helper.py", f"N = {n}")
+        lab.write(
+            "analyses/helper.py", f"N = {n}\ndef set_up():\n import string\n string.limit = N"
+        )
         lab.write("analyses/patch.py", f"import string\nstring.limit = {n}")
         lab.write("house.mplstyle", f"lines.linewidth: {n}")
         code = f"{TOP}{top.replace('{N}', str(n))}\n@step\ndef value(): return {expression}"
@@ -210,16 +279,17 @@ def test_each_caller_gets_its_own_copy_of_a_large_value(lab):
     assert ran(lab)[0] == 0
 
 
-def test_a_worker_killed_in_a_step_blocks_nobody(lab):
-    top = f"""{TOP}
+def test_a_worker_killed_in_a_step_blocks_nobody(lab, tmp_path):
+    top = f"""{TOP}import contextlib
 @step
 def slow():
-    if random.is_mortal:
+    with contextlib.suppress(FileExistsError):
+        os.mkdir({str(tmp_path / "first")!r})
         os.kill(os.getpid(), 9)
     return 1"""
-    lab.analysis("random.is_mortal = n\nreturn {'x': slow()}", top, signature="n")
+    lab.analysis("return {'x': slow()}", top, signature="n")
     outcomes = lab.outcomes(Job("study", {"n": 1}), Job("study", {"n": 0}))
-    assert {o.job.params["n"]: bool(o.error) for o in outcomes} == {1: True, 0: False}
+    assert sorted(bool(outcome.error) for outcome in outcomes) == [False, True]
 
 
 def test_a_step_that_asks_the_date_runs_once_in_each_build(lab):

@@ -20,7 +20,7 @@ from playfair.running.import_shortcuts import shortcuts
 from playfair.running.imports import compiled, distribution_of, names_used
 from playfair.running.job import Job
 from playfair.running.steps.code import study
-from playfair.running.steps.effects import statements_with_effects
+from playfair.running.steps.statements import statements_of
 from playfair.running.tracking.callers import FAMILIAR, is_library
 from playfair.running.tracking.library_settings import note_defaults
 
@@ -113,7 +113,7 @@ class Preloader:
                     code = compiled(source, str(file))
                     if "playfair.step" in names:
                         study(code)
-                        statements_with_effects(source)
+                        statements_of(source, package)
                 for name in names:
                     yield name
                     yield from self._names_from(name, visited)

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cache
 from pathlib import Path
@@ -76,26 +76,34 @@ class StepCall:
         states = Fingerprint([state_of(generator) for generator in self._generators])
         folder = key_of(getattr(self._function, "__module__", ""), self._name)
         self._call = f"{folder}/{key_of(self._given.digest, states.digest)}"
-        self._effects = effects_of(self._tracker.modules)
-        variables = sorted(self._tracker.variables_set.items())
-        self._key = f"{self._call}-{key_of(self._code.digest, self._effects, variables)}"
-        # A notebook runs in its own folder, where a relative path means another file.
         with self._tracker.paused():
+            self._key = (
+                f"{self._call}-{key_of(self._code.digest, self._tracker.variables.changed())}"
+            )
+            # A notebook runs in its own folder, where a relative path means another file.
             self._key_here = f"{self._key}-{key_of(self._tracker.name_of(os.getcwd()))}"
 
     def _fingerprint_code(self) -> Fingerprint:
         texts = [value for value in self._arguments.values() if isinstance(value, str)]
-        try:
-            with self._tracker.paused():
-                settings = changed_settings()
-        except AttributeError:
-            raise Incomparable("library whose settings cannot be read") from None
-        code = Fingerprint([self._function, settings], texts)
+        code = Fingerprint([self._function, self._surroundings()], texts)
+        if len(self._tracker.modules) > self._module_count:  # It has imported more of them.
+            return self._fingerprint_code()
         if not code.libraries.isdisjoint(("duckdb", "_duckdb")):
             with self._tracker.paused():
                 if sys.modules["duckdb"].sql("show tables").fetchall():
                     raise Incomparable("table in DuckDB's default connection")
         return code
+
+    def _surroundings(self) -> object:
+        """What a step can feel without naming it."""
+        tracker = self._tracker
+        self._effects, self._module_count = effects_of(tracker.modules), len(tracker.modules)
+        try:
+            with tracker.paused():
+                variables = tracker.variables.changed(by_the_author=True)
+                return self._effects, changed_settings(), variables
+        except (AttributeError, KeyError):
+            raise Incomparable("library whose settings cannot be read") from None
 
     def _stored(self) -> tuple[Any] | None:
         """The value, in a tuple, if one is stored and still holds."""
@@ -216,8 +224,7 @@ class StepCall:
         """Those that may have reached the step by way of an object, or of a module's effects."""
         events = self._journal.events()
         if not (self._given.holds_earlier_reads or self._code.holds_earlier_reads):
-            ends = [at for at, event in enumerate(events) if event.action == "imported"]
-            events = events[: ends[-1]] if ends and self._effects else []
+            events = _until_imports_end(events, self._tracker.modules) if self._effects else []
         modules = {f"file:{event.name}" for event in events if event.action == "source"}
         reads = ("saw", "read", "kept", "relative")
         return [event for event in events if event.action in reads and event.name not in modules]
@@ -278,6 +285,12 @@ class StepCall:
                 details=[f"{type(error).__name__}: {error}"],
                 hint="Return data or a model, and not a connection, a generator or a lambda.",
             ) from None
+
+
+def _until_imports_end(events: list[Event], modules: Iterable[str]) -> list[Event]:
+    # The package of analyses is not imported in the usual way, and comes before its modules.
+    ends = {"analyses": 0} | {e.name: at for at, e in enumerate(events) if e.action == "imported"}
+    return events[: max(ends.get(name, len(events)) for name in modules)]
 
 
 class _Tee:

@@ -74,8 +74,8 @@ def _searched(tracker: Tracker, finder: FileFinder, module: str, *target: object
 
 
 def _finished(tracker: Tracker, module: ModuleType) -> None:
-    if getattr(module, "__name__", "") in tracker.modules:
-        tracker.journal.add("imported", "")
+    if (name := getattr(module, "__name__", "")) in tracker.modules:
+        tracker.journal.add("imported", name)
 
 
 def _imported(tracker: Tracker, module: ModuleType) -> None:

@@ -1,5 +1,6 @@
 """The settings that libraries keep for the whole process, and which of them a run has changed."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
@@ -25,13 +26,19 @@ def _without_backend(parameters: Settings) -> Settings:
 
 
 READERS: dict[str, Callable[[Any], Settings]] = {
-    "altair": lambda alt: {"theme": alt.theme.active},
+    "altair": lambda alt: {"theme": (alt.theme.get() or dict)()},
     "decimal": lambda it: {name: getattr(it.getcontext(), name) for name in ("prec", "rounding")},
     "locale": lambda locale: {"all": locale.setlocale(locale.LC_ALL)},
     "matplotlib": lambda matplotlib: _without_backend(matplotlib.rcParams),
     "numpy": lambda np: np.get_printoptions() | np.geterr(),
     "pandas": lambda pd: dict(_flattened(pd.options.d)),
-    "plotly.io": lambda it: {"template": it.templates.default},
+    "plotly.express": lambda px: {
+        name: getattr(px.defaults, name) for name in px.defaults.__slots__
+    },
+    "plotly.io": lambda io: {
+        "template": io.templates[io.templates.default or "none"].to_plotly_json()
+    },
+    "polars": lambda pl: pl.Config.state(),
     "sklearn": lambda sklearn: sklearn.get_config(),
 }
 # By library, its module and the `repr` of each setting just after it was imported.
@@ -53,6 +60,22 @@ def changed_settings() -> dict[str, object]:
         for name, value in READERS[library](module).items()
         if repr(value) != defaults.get(name)
     }
+
+
+class SetVariables:
+    """The environment variables that a run has set or removed."""
+
+    def __init__(self) -> None:
+        self._before: dict[str, str | None] = {}
+        self._authors: set[str] = set()
+
+    def about_to_change(self, name: str, by_the_author: bool) -> None:
+        self._before.setdefault(name, os.environ.get(name))
+        self._authors |= {name} if by_the_author else set()
+
+    def changed(self, by_the_author: bool = False) -> dict[str, str | None]:
+        names = sorted(self._authors if by_the_author else self._before)
+        return {name: now for name in names if (now := os.environ.get(name)) != self._before[name]}
 
 
 def _note(library: str, module: ModuleType) -> None:

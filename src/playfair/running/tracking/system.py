@@ -205,13 +205,12 @@ class System:
             self._tracker.depend(f"env:{name}")
             self._tracker.words.add_values(os.environ.get(name))
 
-    def set_variable(self, name: str | bytes, value: str | bytes | None = None) -> None:
+    def set_variable(self, name: str | bytes, *value: object) -> None:
         caller = find_caller()
-        # Polars keeps its settings here. An import may have happened in the server instead.
-        is_chosen = caller.is_project or caller.is_stranger or caller.library == "polars"
-        if is_chosen and not caller.is_importing:
-            text = None if value is None else os.fsdecode(value)
-            self._tracker.variables_set[os.fsdecode(name)] = text
+        # An import that sets one may have happened in the server instead.
+        if (caller.is_project or caller.is_stranger) and not caller.is_importing:
+            by_the_author = caller.is_project or caller.library == "dotenv"
+            self._tracker.variables.about_to_change(os.fsdecode(name), by_the_author)
 
     def read_all_variables(self, environ: Any) -> None:
         caller = find_caller()

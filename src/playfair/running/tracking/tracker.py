@@ -24,6 +24,7 @@ from playfair.freshness.states import (
 )
 from playfair.running.tracking.callers import find_caller, is_library, may_have_parameters
 from playfair.running.tracking.journal import Action, Journal
+from playfair.running.tracking.library_settings import SetVariables
 from playfair.running.tracking.patching import when_imported
 from playfair.running.tracking.remote_variables import fetch_variable
 from playfair.running.tracking.words import CodeWords
@@ -45,7 +46,7 @@ class Tracker:
         self.journal = Journal(journal)
         self.words = CodeWords()
         self.modules: dict[str, ModuleSource] = {}  # the project's, by name
-        self.variables_set: dict[str, str | None] = {}  # by the run itself; None if it removed one
+        self.variables = SetVariables()
         self.is_active = False
         self.has_unseen_reads = False  # compiled code is loaded that could open any file
         self.on_unseen_reads: Callable[[], None] = lambda: None
