@@ -71,9 +71,9 @@ def start(tmp_path):
 def test_a_cluster_builds_the_same_site_and_survives_a_lost_worker(blog, start, tmp_path):
     from distributed import Client
 
-    start("scheduler", "--port", "0")
+    scheduler = start("scheduler", "--port", "0")
     alone = "--no-nanny", "--nthreads", "1"
-    theirs = dict.fromkeys(("UNIT", "SHOP_NAME", "TOKEN"), "theirs")
+    theirs = dict.fromkeys(("UNIT", "SHOP_NAME", "TOKEN"), "theirs") | {"SHOP_OWN": "own"}
     workers = [start("worker", *alone, **theirs) for _ in range(2)]
     blog.write("data/sales.txt", "7")
     body = 'Sold {{ sales }} {{ unit }}.\n\n{{ figure(chart, alt="A bar") }}'
@@ -125,7 +125,23 @@ def test_a_cluster_builds_the_same_site_and_survives_a_lost_worker(blog, start, 
         for edition, expected in found.items():
             assert f"Found {expected}" in blog.text(f"shop{edition}")
 
+        said = blog.build("--cluster", address, "--force", env={"PYTHONPATH": "lib"}, status=1)
+        assert "is refused: PYTHONPATH is" in said
+
         (tmp_path / "older" / "pandas-0.1.dist-info").mkdir(parents=True)
-        start("worker", *alone, PYTHONPATH=str(tmp_path / "older"))
+        older = start("worker", *alone, PYTHONPATH=str(tmp_path / "older"))
         client.wait_for_workers(2, timeout=120)
-        assert "is refused: pandas is 0.1 there" in blog.build("--cluster", address, status=1)
+        assert "pandas is 0.1 there" in blog.build("--cluster", address, status=1)
+        older.kill()
+        wait_until(lambda: len(client.nthreads()) == 1)
+
+    (tmp_path / "pid").unlink()
+    (tmp_path / "stall").touch()
+    (blog.root / "posts/shop.md").unlink()
+    blog.post("stores", body, "params: {store: 3}", STORES)
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, cwd=blog.root, **streams) as build:
+        wait_until(lambda: (tmp_path / "pid").exists() or build.poll() is not None)
+        scheduler.kill()
+        said = build.communicate(timeout=300)[0]
+    assert f"the scheduler at {address} was lost" in said and "Traceback" not in said

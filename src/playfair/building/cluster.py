@@ -104,8 +104,13 @@ class Cluster:
             except (PlayfairError, CacheDamaged, futures.InvalidStateError) as error:
                 answer.set_exception(error)
             except (Exception, futures.CancelledError) as error:
-                details = [f"{type(error).__name__}: {error}"]
-                answer.set_exception(PlayfairError("the cluster lost a job", details=details))
+                answer.set_exception(self._loss(error))
+
+    def _loss(self, error: BaseException) -> PlayfairError:
+        if self._client.status != "running":
+            hint = "Start it again, and build again. The finished results are kept."
+            return PlayfairError(f"the scheduler at {self._address} was lost", hint=hint)
+        return PlayfairError("the cluster lost a job", details=[f"{type(error).__name__}: {error}"])
 
     def _watch_for_workers(self) -> None:
         """With none left, Dask would wait for ever."""
@@ -135,7 +140,8 @@ def _connect(address: str) -> Any:
     except ImportError:
         hint = "Install Playfair's extra `cluster`, or run `pip install distributed`."
         raise PlayfairError("--cluster needs Dask", hint=hint) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Our own errors say it.
+    for name in ("distributed", "distributed.client"):  # Our own errors say it.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     if not address.strip():
         raise PlayfairError("--cluster needs an address, such as tcp://scheduler:8786")
     try:

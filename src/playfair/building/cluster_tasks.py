@@ -63,6 +63,8 @@ def new_session(root: Path, time_limit: float, has_timezone: bool) -> Session:
 def _versions(root: Path, has_timezone: bool) -> dict[str, str]:
     versions = {name: v for name, v in installed_versions().items() if name not in INSTALLERS}
     versions["Playfair's source"] = Probe(root, Cache(root)).state("code:")[:14]
+    if folders := os.environ.get("PYTHONPATH"):  # It decides which modules an analysis finds.
+        versions["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders.split(os.pathsep)))
     if not has_timezone:
         versions["the time zone"] = "/".join(time.tzname)
     return versions

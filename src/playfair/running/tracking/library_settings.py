@@ -69,6 +69,9 @@ class SetVariables:
         self._before: dict[str, str | None] = {}
         self._authors: set[str] = set()
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._before
+
     def about_to_change(self, name: str, by_the_author: bool) -> None:
         self._before.setdefault(name, os.environ.get(name))
         self._authors |= {name} if by_the_author else set()

@@ -18,7 +18,7 @@ Values = tuple[str | None, str | None]
 
 def fetch_variable(journal: Journal, name: str) -> None:
     conditions = journal.conditions
-    # Every step depends on PYTHONPATH, which has had its effect by now.
+    # Every step depends on PYTHONPATH, which is the same on every worker.
     if not conditions.is_remote or name in conditions.variables or name == "PYTHONPATH":
         return
     question = Path(journal.folder, f"{os.urandom(8).hex()}.question")

@@ -57,7 +57,7 @@ class Tracker:
         self.shown: Callable[[], object] = lambda: None
         self._ignored = (os.path.join(root, ".playfair", ""), os.path.join(journal, ""))
         self._recorded: set[tuple[str, str]] = set()
-        self._variables: set[str] = set()  # those that are ready to be read
+        self._fetched: set[str] = set()  # variables that are ready to be read
         self._stamps: dict[str, dict[str, Stamp]] = {}  # by real path, then by name
         self.made: set[str] = set()  # real paths
         self._generation = 0
@@ -131,13 +131,13 @@ class Tracker:
     def prepare_to_read(self, dependency: str) -> None:
         """On a cluster, a variable that is read by name must be fetched first."""
         kind, _, name = dependency.partition(":")
-        if kind != "env" or name in self._variables:
+        if kind != "env" or name in self._fetched or name in self.variables:
             return
         # A listing ("env:") goes on to read each variable, which must not fetch them all.
-        if name and ("" not in self._variables or name in self.words.texts):
+        if name and ("" not in self._fetched or name in self.words.texts):
             with self.paused():
                 fetch_variable(self.journal, name)
-        self._variables.add(name)
+        self._fetched.add(name)
 
     def always(self, why: str) -> None:
         if self.is_news("saw", f"always:{why}"):
