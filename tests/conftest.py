@@ -71,7 +71,9 @@ def browser():
     names = (first, "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     require(path, "Chromium is not on PATH, nor named in CHROMIUM")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)  # The machine may be very busy.
 
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path)

@@ -20,7 +20,6 @@ READS_A_FILE = """
 LONG = "Total {{ total }}.\n\n" + "A paragraph.\n\n" * 200
 SETTINGS = '[tool.playfair]\ntitle = "Test blog"\nurl = "https://example.org/blog/"\n'
 ALIASED = "---\ntitle: A\ndate: 2024-01-01\nanalysis: sales\naliases: [archive]\n---\nTotal"
-SLOW_MACHINE = 60_000
 
 
 @pytest.fixture
@@ -48,7 +47,6 @@ def serve(blog):
 
 @pytest.fixture
 def page(browser):
-    expect.set_options(timeout=SLOW_MACHINE)
     page = browser.new_page()
     yield page
     page.close()
@@ -194,6 +192,20 @@ def test_data_saved_while_settings_are_computed_is_not_missed(blog, serve):
     wait_for(url, "Sales")
     blog.write("data/total.txt", "42")
     wait_for(url + "posts/sales/", "Total 42.")
+
+
+def test_search_finds_a_word_as_soon_as_it_is_saved(blog, serve, page):
+    blog.post("zoo", "A zebra.")
+    page.goto(serve() + "posts/zoo/")
+    for word in ("zebra", "giraffe", "okapi"):
+        blog.post("zoo", f"A {word}.")
+        expect(page.locator(".prose")).to_contain_text(word)
+        page.locator(".search-open").click()
+        page.get_by_role("searchbox").fill(word)
+        expect(page.get_by_role("dialog").get_by_role("status")).to_have_text(
+            f"1 result for “{word}”"
+        )
+        page.get_by_role("button", name="Close").click()
 
 
 def test_the_setting_in_view_comes_first_and_no_other_shows_under_it(blog, serve, page):

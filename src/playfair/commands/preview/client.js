@@ -68,6 +68,7 @@
     };
     events.onmessage = (event) => {
       loaded.version = event.data;
+      document.dispatchEvent(new CustomEvent("playfair:rebuilt"));
       refresh();
     };
   }

@@ -7,11 +7,11 @@ const MOST_WORDS_JOINED = 4;
 // The characters that website/pagefind.py sets apart, as Chinese and Japanese have no spaces.
 const UNSPACED = /[\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\u{20000}-\u{3134f}]/gu;
 let engine;
-let failures = 0;
+let loads = 0;
 
 async function loadEngine() {
-  // A browser remembers a failed import by its address.
-  const script = new URL(`pagefind.js${failures ? `?try=${failures}` : ""}`, INDEX);
+  // A browser remembers an import by its address, even one that failed.
+  const script = new URL(`pagefind.js${loads ? `?try=${loads}` : ""}`, INDEX);
   const [pagefind, indexes] = await Promise.all([import(script), fetchSound("indexes.json").then((answer) => answer.json())]);
   await pagefind.options({ ranking: RANKING });
   const merge = ({ folder, language }) => pagefind.mergeIndex(new URL(folder, INDEX).pathname, { language, ranking: RANKING });
@@ -80,6 +80,10 @@ async function byCharacter(search, query) {
   return first.filter(({ id }) => others.every((found) => found.some((result) => result.id === id)));
 }
 
+function forgetEngine() {
+  if (engine) [engine, loads] = [undefined, loads + 1];
+}
+
 async function find(query) {
   const mine = (engine ??= loadEngine());
   try {
@@ -89,7 +93,10 @@ async function find(query) {
     if (!results.length) await Promise.all(samples.map(fetchSound));
     return results;
   } catch (error) {
-    if (engine === mine) [engine, failures] = [undefined, failures + 1];
+    if (engine === mine) forgetEngine();
     throw error;
   }
 }
+
+// The preview may have a new index.
+document.addEventListener("playfair:rebuilt", forgetEngine);
