@@ -1,5 +1,6 @@
 """A step is computed once, and again only when something that it used has changed."""
 
+import os
 import re
 
 import pytest
@@ -65,6 +66,97 @@ def test_a_step_follows_the_settings_that_its_caller_made(lab, module, setting, 
     lab.analysis(f"{setting}\nreturn {{'x': value()}}", top, signature="n, other=0")
     assert [ran(lab, n=n)[0] for n in (2, 4)] == [2, 4]
     assert ran(lab, n=2, other=1) == (2, {})
+
+
+ROUNDING = """
+class Context: digits = 0
+context = Context()
+def set_digits(n):
+    context.digits = n
+    return context
+def get_context(): return context
+def tune(n): context.digits = n
+def digits(): return context.digits
+"""
+
+
+@pytest.fixture
+def library_lab(own_lab, tmp_path, monkeypatch):
+    """With a library that Playfair has never heard of."""
+    folder = tmp_path / "site-packages"
+    folder.mkdir()
+    (folder / "rounding.py").write_text(ROUNDING)
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    return own_lab
+
+
+def test_a_step_follows_whatever_its_caller_does_to_a_library(library_lab):
+    lab = library_lab
+    top = f"""{TOP}import calendar, rounding, string
+from rounding import *
+from unittest import mock
+from .helper import Tuned, prepare as get_ready
+alias = rounding.context
+@step
+def value(): return rounding.digits() or calendar.firstweekday() or string.limit
+@step
+def outer(n):
+    rounding.tune(n)
+    return value()"""
+    helper = "def prepare(n):\n import rounding as r\n r.tune(n)\n"
+    lab.write("analyses/helper.py", f"{helper}class Tuned:\n def __init__(_, n): prepare(n)")
+    for body in (
+        "rounding.context.digits = n\nx = value()",
+        "rounding.tune(n)\nx = value()",
+        "before = rounding.set_digits(n)\nx = value()",
+        "context.digits = n\nx = value()",
+        "alias.digits = n\nx = value()",
+        "found = rounding.get_context()\nfound.digits = n\nx = value()",
+        "get_ready(n)\nx = value()",
+        "it = Tuned(n)\nx = value()",
+        "x = outer(n)",
+        "tune(9)\nvalue()\ntune(n)\nx = value()",
+        "calendar.setfirstweekday(n)\nx = value()",
+        "setattr(string, 'limit', n)\nx = value()",
+        "with mock.patch('rounding.digits', lambda: n): x = value()",
+    ):
+        lab.analysis(f"{body}\nreturn {{'x': x}}", top, signature="n")
+        assert [ran(lab, n=n)[0] for n in (2, 4)] == [2, 4], body
+    assert "may change with `mock.patch`, so it is not kept" in ran(lab, n=5)[1]["value()"]
+
+
+def test_a_step_is_kept_if_no_caller_changes_a_library_that_it_could_feel(library_lab):
+    lab = library_lab
+    top = f"""{TOP}import json, rounding, matplotlib.pyplot as plt, numpy as np, altair as alt
+@step
+def own():
+    rounding.tune(3)
+    return rounding.digits()
+@step
+def plain(): return np.int64(3).item()
+def never_called(): rounding.tune(1)"""
+    quiet = (
+        "time.sleep(0); np.random.seed(n); np.fill_diagonal(np.eye(2), n); plt.plot([n])\n"
+        "table = np.eye(2).T; table[0] = n; empty = json.JSONEncoder(); empty.indent = n\n"
+        "alt.data_transformers.disable_max_rows(); json.dumps(rounding.digits())\nx = own()"
+    )
+    for body in (quiet, "rounding.tune(n)\nx = plain()"):
+        lab.analysis(f"{body}\nreturn {{'x': x}}", top, signature="n")
+        assert ran(lab, n=1)[0] == 3
+        assert ran(lab, n=2) == (3, {}), body
+
+
+def test_a_step_called_during_an_import_follows_the_statements_before_it(lab):
+    top = f"""{TOP}import string
+@step
+def value(): return string.limit
+string.limit = 1
+X = [value()]
+string.limit = 2
+X += [value()]
+for string.limit in (3, 4): X += [value()]"""
+    lab.analysis("return {'x': X}", top)
+    assert lab.value()[0] == [1, 2, 3, 4]
 
 
 def test_importing_a_library_changes_no_setting(lab):
@@ -359,3 +451,27 @@ def test_notebooks_share_steps_with_analyses_and_keep_their_own(blog):
     blog.write("posts/n.txt", "4")
     assert "posts/n.txt changed" in blog.build()
     assert "counting total 22" in blog.text("b")
+
+
+def test_a_notebooks_step_follows_the_cells_that_change_a_library(blog):
+    def notebook(first, shown):
+        cells = [
+            "#| tags: [parameters]\nday, other = 0, 0",
+            f"import calendar, string, numpy as np\nfrom playfair import step\n{first}",
+            f"np.fill_diagonal(np.eye(2), other + {shown})\ncalendar.setfirstweekday(day)",
+            "@step\ndef value(): return string.limit * 10 + calendar.firstweekday()",
+            "a = value()\nstring.limit = 7\nprint('got', a, value())",
+            "%%time\nstring.limit = 8\nb = value()\nstring.limit = 9\nprint('then', b, value())",
+        ]
+        code = "\n".join(f"```{{python}}\n{cell}\n```\n" for cell in cells)
+        about = "title: B\ndate: 2024-01-01\neditions: {day: [0, 3]}"
+        blog.write("posts/b.qmd", f"---\n{about}\n---\n\n{code}")
+        return blog.build()
+
+    notebook("string.limit = 1", 1)
+    assert "got 10 70" in blog.text("b") and "then 80 90" in blog.text("b")
+    assert "got 13 73" in blog.text("b/3")
+    notebook("string.limit = 2", 1)
+    assert "got 20 70" in blog.text("b")
+    printed = notebook("string.limit = 2", 2)
+    assert printed.count("step value()") == printed.count("not kept")  # those under %%time

@@ -72,7 +72,7 @@ def reader(browser, origin):
 def test_it_passes_its_own_check_and_matches_its_history(site):
     assert len(site.slugs) == 39
     assert not re.search(r"^(held|note) ", site.printed, re.M), site.printed
-    assert "every build" not in site.printed
+    assert "every build" not in site.printed and "not kept" not in site.printed
     site.run("check")
 
 

@@ -26,13 +26,17 @@ def _names_as_written(source: bytes) -> tuple[str, ...]:
         nodes = list(ast.walk(ast.parse(source)))
     except (SyntaxError, ValueError, RecursionError):
         return ()
-    imports = [found for node in nodes for found in _imports(node)]
-    meanings = {alias: meaning for alias, meaning, _ in imports}
-    names = [module for _, _, module in imports]
+    meanings = meanings_in(nodes)
+    names = [module for node in nodes for _, _, module in _imports(node)]
     for node in nodes:
         if isinstance(node, ast.Attribute) and (name := _dotted(node, meanings)):
             names.append(name)
     return tuple(dict.fromkeys(names))
+
+
+def meanings_in(nodes: list[ast.AST]) -> dict[str, str]:
+    """What each imported name stands for, as "pd" does for "pandas"."""
+    return {alias: meaning for node in nodes for alias, meaning, _ in _imports(node) if alias}
 
 
 @lru_cache(maxsize=256)

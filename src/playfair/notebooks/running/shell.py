@@ -1,5 +1,6 @@
 """IPython inside a worker, with what a cell shows collected in Jupyter's format."""
 
+import ast
 import os
 import sys
 import tempfile
@@ -97,6 +98,7 @@ class CellCompiler(CachingCompiler):
     def __init__(self) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._count = 0
+        self.on_statement: Callable[[ast.stmt], None] = lambda _: None  # about to run
 
     @property
     def next_name(self) -> str:
@@ -108,6 +110,12 @@ class CellCompiler(CachingCompiler):
         return name
 
     def __call__(self, source: Any, filename: str, symbol: str, **options: Any) -> CodeType:
+        if isinstance(source, ast.Expression):
+            self.on_statement(ast.Expr(source.body))
+        elif isinstance(source, ast.Module | ast.Interactive):
+            # IPython runs one statement at a time, but %%time runs several as one.
+            body = source.body
+            self.on_statement(body[0] if len(body) == 1 else ast.If(ast.Constant(True), body, []))
         # What %%time and its kin compile is the author's code too.
         name = filename if filename.startswith(CELL_PREFIX) else IN_A_MAGIC
         return super().__call__(source, name, symbol, **options)

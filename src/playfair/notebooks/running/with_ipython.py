@@ -82,6 +82,7 @@ def _parameter_names(cell: Part) -> list[str]:
 def _track(shell: Shell, tracker: Tracker, scratch: Path) -> None:
     tracker.journal.add("scratch", "", real=os.path.realpath(scratch))
     tracker.shown = lambda: (shell.screen.times_shown, open_figures())
+    shell.compile.on_statement = tracker.cells.append
     tracking.install(tracker)
     for name in ("system", "getoutput"):  # `!command` forks a terminal, which raises no usual event
         watch(shell, name, lambda *_, **__: tracker.always("runs another program"))

@@ -19,7 +19,8 @@ from playfair.freshness import Probe
 from playfair.freshness.probe import DATA
 from playfair.running.seeding import global_generators, seeded_apart
 from playfair.running.steps.arguments import briefly, copied, set_state, simple_parts, state_of
-from playfair.running.steps.effects import effects_of
+from playfair.running.steps.changes import WELL_KNOWN
+from playfair.running.steps.effects import Effects
 from playfair.running.steps.fingerprint import Fingerprint, Incomparable
 from playfair.running.steps.store import StepRecord, StepStore, StoredStep, pickled
 from playfair.running.tracking import Tracker
@@ -72,6 +73,7 @@ class StepCall:
 
     def _identify(self) -> None:
         self._given, self._code = Fingerprint(self._arguments), self._fingerprint_code()
+        self._refuse_unseen_changes()
         self._generators = self._given.generators + self._code.generators
         states = Fingerprint([state_of(generator) for generator in self._generators])
         folder = key_of(getattr(self._function, "__module__", ""), self._name)
@@ -97,13 +99,24 @@ class StepCall:
     def _surroundings(self) -> object:
         """What a step can feel without naming it."""
         tracker = self._tracker
-        self._effects, self._module_count = effects_of(tracker.modules), len(tracker.modules)
+        try:
+            self._effects, self._module_count = Effects(tracker), len(tracker.modules)
+        except RecursionError:
+            raise Incomparable("module that is too deeply nested to study") from None
+        self._top_level = self._effects.of_top_level()
         try:
             with tracker.paused():
                 variables = tracker.variables.changed(by_the_author=True)
-                return self._effects, changed_settings(), variables
+                return self._top_level, changed_settings(), variables
         except (AttributeError, KeyError):
             raise Incomparable("library whose settings cannot be read") from None
+
+    def _refuse_unseen_changes(self) -> None:
+        """A library that is not well known is felt only through others of that kind."""
+        uses_others = bool((self._given.libraries | self._code.libraries) - WELL_KNOWN)
+        for change in self._effects.of_callers(self._name.rpartition(".")[2]):
+            if uses_others or change.library in WELL_KNOWN:
+                raise Incomparable(f"library that its caller may change with `{change.code}`")
 
     def _stored(self) -> tuple[Any] | None:
         """The value, in a tuple, if one is stored and still holds."""
@@ -224,7 +237,7 @@ class StepCall:
         """Those that may have reached the step by way of an object, or of a module's effects."""
         events = self._journal.events()
         if not (self._given.holds_earlier_reads or self._code.holds_earlier_reads):
-            events = _until_imports_end(events, self._tracker.modules) if self._effects else []
+            events = _until_imports_end(events, self._effects.modules) if self._top_level else []
         modules = {f"file:{event.name}" for event in events if event.action == "source"}
         reads = ("saw", "read", "kept", "relative")
         return [event for event in events if event.action in reads and event.name not in modules]

@@ -1,36 +1,73 @@
-"""What importing the project's modules does to libraries, such as patching or configuring one.
+"""What the project's code does to libraries before it calls a step, such as patching one.
 
-A step can feel such a statement without naming anything in it, so it depends on them all. Names are
-matched across modules by their last part, which can only add statements.
+A step can feel such code without naming anything in it. Names are matched across modules by their
+last part, which can only add code.
 """
 
+import datetime as dt
 import sys
-from collections.abc import Iterator, Mapping
-from types import FunctionType
+import traceback
+from collections.abc import Iterator
+from types import FrameType, FunctionType
 
-from playfair.running.steps.statements import Doing, Statement, statements_of
-from playfair.running.tracking.tracker import ModuleSource
+from playfair.running.steps.changes import Change
+from playfair.running.steps.statements import Doing, Statement, statements_of, statements_of_cells
+from playfair.running.tracking.callers import is_project_file
+from playfair.running.tracking.tracker import Tracker
 
 # Other values, such as tables and open files, stand for their code and for what it read.
-FOLLOWED = (FunctionType, type, dict, list, set, tuple, str, int, float)
+FOLLOWED = (FunctionType, type, dict, list, set, tuple, str, int, float, dt.date)
 Placed = tuple[str, Statement]  # with the name of its module
 
 
-def effects_of(modules: Mapping[str, ModuleSource]) -> list[object]:
-    """Their code in the order that it ran, with the definitions that it uses. The values of those
-    are given too, since a library may call the code later."""
-    waiting = dict(modules)
-    placed = [each for name in modules for each in _in_order(name, waiting)]
-    effects: list[object] = []
-    for module, statement in _with_definitions(placed):
-        scope = getattr(sys.modules.get(module), "__dict__", {})
-        values = (scope.get(name) for name in sorted(statement.binds))
-        effects += [statement.code, [value for value in values if isinstance(value, FOLLOWED)]]
-    return effects
+class Effects:
+    def __init__(self, tracker: Tracker) -> None:
+        frames = [f for f, _ in traceback.walk_stack(None) if is_project_file(f.f_code.co_filename)]
+        lines = {_module_of(f): f.f_lineno for f in frames if f.f_code.co_name == "<module>"}
+        waiting = {"__main__": statements_of_cells(*tracker.cells)} if tracker.cells else {}
+        waiting |= {
+            name: [s for s in statements_of(*source) if s.line <= lines.get(name, s.line)]
+            for name, source in tracker.modules.items()
+        }
+        self.modules, self._frames, self._under_way = list(waiting), frames, list(lines)
+        self._placed = [each for name in self.modules for each in _in_order(name, waiting)]
+
+    def of_top_level(self) -> list[object]:
+        """The statements in the order that they ran, with the definitions that they use. The
+        values of those are given too, since a library may call the code later."""
+        effects: list[object] = []
+        for module, statement in _with_definitions(self._placed):
+            scope = getattr(sys.modules.get(module), "__dict__", {})
+            values = (scope.get(name) for name in sorted(statement.binds))
+            effects += [statement.code, [value for value in values if isinstance(value, FOLLOWED)]]
+        return effects
+
+    def of_callers(self, step: str) -> Iterator[Change]:
+        """Those that may or may not have been made by now, and with any values: in functions that
+        the step's callers can reach, and in a top-level statement that is under way."""
+        latest = dict(self._placed)
+        unfinished = [latest[name] for name in self._under_way if name in latest]
+        calling = {"analyze", *(frame.f_code.co_name for frame in self._frames)}
+        bodies = [
+            body
+            for _, statement in self._placed
+            for body in statement.bodies
+            if body.name in calling or not (body.is_step or body.name == step)
+        ]
+        reached = calling.union(*(statement.uses for statement in unfinished))
+        while new := {n for body in bodies if body.name in reached for n in body.uses} - reached:
+            reached |= new
+        changes = [change for body in bodies if body.name in reached for change in body.changes]
+        changes += [change for statement in unfinished for change in statement.on_import.changes]
+        return (change for change in changes if change.library not in self.modules)
 
 
-def _in_order(name: str, waiting: dict[str, ModuleSource]) -> Iterator[Placed]:
-    for statement in statements_of(*waiting.pop(name)) if name in waiting else ():
+def _module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
+
+
+def _in_order(name: str, waiting: dict[str, list[Statement]]) -> Iterator[Placed]:
+    for statement in waiting.pop(name, ()):
         for imported in statement.imports:
             yield from _in_order(imported, waiting)
         yield name, statement
@@ -41,7 +78,7 @@ def _with_definitions(placed: list[Placed]) -> list[Placed]:
     changers: set[str] = set()  # what changes a library if it is called
 
     def changes(doing: Doing) -> bool:
-        return doing.changes_a_library or not changers.isdisjoint(doing.calls)
+        return bool(doing.changes) or not changers.isdisjoint(doing.calls)
 
     while new := {n for s in statements if changes(s.when_called) for n in s.binds} - changers:
         changers |= new

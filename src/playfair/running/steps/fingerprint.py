@@ -38,6 +38,7 @@ SELF_CONTAINED_MODULES = ("pyarrow.lib", "polars.dataframe.frame", "polars.serie
 # With these, code can reach a variable or a module that it does not name.
 REACH_ANY_VARIABLE = frozenset(("globals", "eval", "exec"))
 REACH_ANY_MODULE = ({"import_module"}, {"__import__"}, {"sys", "modules"}, {"__subclasses__"})
+OWN = {"", "analyses"}
 LOCKS = (type(threading.Lock()), type(threading.RLock()))
 # Libraries fill a class with attributes of their own, of which these say what the author wrote.
 DECLARATIONS = ("__annotations__", "__pydantic_fields__", "__slots__")
@@ -166,6 +167,7 @@ class _Pickler(pickle.Pickler):
             self._last = ModuleType
             raise TypeError
         self._names |= references.names
+        self.libraries |= {each.module.partition(".")[0] for each in references.imports} - OWN
         imported = [_import(each, function.__globals__) for each in references.imports]
         return [*own, vars(function), self._variables(function), imported]
 

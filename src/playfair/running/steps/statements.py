@@ -1,40 +1,41 @@
-"""A module's top-level statements, and which of them may change a library."""
+"""A module's top-level statements and its functions, and which of them may change a library."""
 
 import ast
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from playfair.running.imports import names_used
+from playfair.running.steps.changes import WELL_KNOWN, Change, Definition, changes_in, library_names
 
-# These change no result, or only what tracking/library_settings.py reads.
-HARMLESS = re.compile(
-    r"""(\w+\.)*(
-        step|dataclass|cache|lru_cache|wraps|contextmanager|total_ordering|unique|n?jit|vectorize
-        |(filterwarnings|simplefilter)\((action=)?'ignore|random\.seed|load_dotenv|environ
-        |set_option|set_printoptions|rcParams|style\.use|theme\.enable
-    )\b|(logging|sys\.path|pd\.options|sns\.set\w*)\b""",
-    re.VERBOSE,
-)
 LITERALS = (ast.Dict, ast.List, ast.Set, ast.DictComp, ast.ListComp, ast.SetComp)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
-Definition = Function | ast.ClassDef
 
 
 class Doing(NamedTuple):
-    changes_a_library: bool
+    changes: tuple[Change, ...]
     calls: frozenset[str]  # by the last part of each name
+
+
+class Body(NamedTuple):
+    """Of a function or a class, without the functions in it."""
+
+    name: str
+    is_step: bool
+    uses: frozenset[str]
+    changes: tuple[Change, ...]
 
 
 class Statement(NamedTuple):
     code: str
+    line: int
     binds: frozenset[str]
     uses: frozenset[str]  # names, and attributes
     imports: tuple[str, ...]
     on_import: Doing
     when_called: Doing  # with the bodies of its functions
+    bodies: tuple[Body, ...]
 
 
 @lru_cache(maxsize=256)
@@ -42,45 +43,65 @@ def statements_of(source: bytes, package: str) -> list[Statement]:
     body: list[ast.stmt] = []
     with suppress(SyntaxError, ValueError):
         body = [node for node in ast.parse(source).body if not _is_for_scripts(node)]
-    libraries = {"setattr", "exec", *_libraries_in(body)}
+    names = library_names(body)
     # A variable may hold a part of a library, unless it was written out as a literal.
-    held = {name for node in body if not _is_literal(node) for name in _variables(_at_once(node))}
-    return [_summary(node, package, libraries, held) for node in body]
+    held = {n: n for node in body if not _is_literal(node) for n in _variables(_at_once(node))}
+    return [_summary(node, package, names, {"exec": "exec"} | held, frozenset()) for node in body]
 
 
-def _summary(node: ast.stmt, package: str, libraries: set[str], held: set[str]) -> Statement:
+@lru_cache(maxsize=1)
+def statements_of_cells(*body: ast.stmt) -> list[Statement]:
+    """A notebook does its work at the top level, which is therefore judged like a function."""
+    names = library_names(body)
+    return [_summary(node, "", names, {}, WELL_KNOWN) for node in body]
+
+
+def _summary(
+    node: ast.stmt,
+    package: str,
+    names: dict[str, str],
+    held: dict[str, str],
+    trusted: frozenset[str],
+) -> Statement:
     code, now, ever = ast.unparse(node), list(_at_once(node)), list(ast.walk(node))
     aliases = [each for each in now if isinstance(each, ast.alias)]
     defined = [each.name for each in now if isinstance(each, Definition)]
     renamed = [alias.asname for alias in aliases if alias.asname]
     return Statement(
         code,
+        getattr(node, "lineno", 0),
         binds=frozenset((*_variables(now), *defined, *renamed)),
-        uses=frozenset(filter(None, map(_last_name, ever))),
+        uses=_names(ever),
         imports=tuple(names_used(code.encode(), package)) if aliases else (),
-        on_import=_doing(now, libraries | held),
-        when_called=_doing(ever, libraries),
+        on_import=Doing(tuple(changes_in(now, held | names, trusted)), _calls(now)),
+        when_called=Doing(tuple(changes_in(ever, names, trusted)), _calls(ever)),
+        bodies=tuple(_bodies(ever, names)),
     )
 
 
-def _doing(nodes: list[ast.AST], libraries: set[str]) -> Doing:
-    changed: list[ast.expr] = []  # what is used for its effect, and not for its value
+def _calls(nodes: list[ast.AST]) -> frozenset[str]:
     called: list[ast.AST] = []
     for node in nodes:
         if isinstance(node, Definition):
-            changed += node.decorator_list
             called += node.decorator_list
-        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-            changed.append(node.value)
-        elif isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
-            changed.append(node)
         elif isinstance(node, ast.Call):
             called.append(node.func)
         elif isinstance(node, ast.alias) and node.asname:  # Calling the new name calls the old.
             called.append(node)
-    texts = (text for text in map(ast.unparse, changed) if not HARMLESS.match(text))
-    changes = any(re.split(r"\W", text, maxsplit=1)[0] in libraries for text in texts)
-    return Doing(changes, frozenset(map(_last_name, called)))
+    return _names(called)
+
+
+def _bodies(nodes: list[ast.AST], names: dict[str, str]) -> Iterator[Body]:
+    for node in nodes:
+        if isinstance(node, ast.alias) and node.asname:
+            yield Body(node.asname, False, frozenset([node.name]), ())
+        elif isinstance(node, Definition):
+            own = [each for statement in node.body for each in _at_once(statement)]
+            uses = _names([*own, *node.decorator_list])
+            # Python calls special methods without naming them.
+            uses |= {n.name for n in own if isinstance(n, Function) and n.name.startswith("__")}
+            is_step = "step" in _names(node.decorator_list)
+            yield Body(node.name, is_step, uses, tuple(changes_in(own, names, WELL_KNOWN)))
 
 
 def _at_once(node: ast.AST) -> Iterator[ast.AST]:
@@ -90,16 +111,12 @@ def _at_once(node: ast.AST) -> Iterator[ast.AST]:
         yield from _at_once(child)
 
 
-def _libraries_in(body: list[ast.stmt]) -> Iterator[str]:
-    for node in (node for statement in body for node in ast.walk(statement)):
-        if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
-            for alias in node.names:
-                if getattr(node, "module", alias.name).partition(".")[0] != "analyses":
-                    yield alias.asname or alias.name.partition(".")[0]
-
-
 def _variables(nodes: Iterable[ast.AST]) -> list[str]:
     return [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+
+
+def _names(nodes: Iterable[ast.AST]) -> frozenset[str]:
+    return frozenset(filter(None, map(_last_name, nodes)))
 
 
 def _last_name(node: ast.AST) -> str:

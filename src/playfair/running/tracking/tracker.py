@@ -1,5 +1,6 @@
 """Turning "this path is about to be read" into a line of the journal."""
 
+import ast
 import glob
 import os
 import re
@@ -46,6 +47,7 @@ class Tracker:
         self.journal = Journal(journal)
         self.words = CodeWords()
         self.modules: dict[str, ModuleSource] = {}  # the project's, by name
+        self.cells: list[ast.stmt] = []  # a notebook's statements, up to the one under way
         self.variables = SetVariables()
         self.is_active = False
         self.has_unseen_reads = False  # compiled code is loaded that could open any file

@@ -1,0 +1,101 @@
+"""Which pieces of the project's code may patch or configure a library."""
+
+import ast
+import builtins
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from playfair.running.imports import meanings_in
+from playfair.running.tracking.callers import FAMILIAR
+
+# These change no result, or only what tracking/library_settings.py reads.
+HARMLESS = re.compile(
+    r"""(
+        playfair|dataclasses|functools|contextlib|enum|logging|dotenv|numba\.(n?jit|vectorize)
+        |warnings\.(filterwarnings|simplefilter)\((action=)?'ignore|(numpy\.)?random\.seed
+        |sys\.path|os\.environ|locale\.setlocale|decimal\.getcontext\(\)\.(prec|rounding)
+        |pandas\.(options|\w+_option|option_context)|numpy\.(\w*printoptions|seterr)
+        |matplotlib[\w.]*\.(rc\w*|style|use|setp|set_cmap)|seaborn\.set\w*
+        |altair\.(themes?|data_transformers|renderers)|plotly\.(io\.\w+s|express\.defaults)
+        |sklearn\.\w*config\w*|polars\.Config|joblib\.parallel_config
+    )\b""",
+    re.VERBOSE,
+)
+SETTER = re.compile(
+    r"(?<!get)[._](set(?!diff|xor)|seed|register|enable|disable|config|options?\b|patch(?!es)"
+    r"|use\b|limit|simplefilter|filterwarnings)"
+)
+# Code that names a part of a library, and does not make a new value with it.
+PART = r"((get|current|instance)\w*\(\)|\w+)"
+REFERENCE = re.compile(rf"{PART}(\.{PART})*")
+# In these, every function that changes a setting is named like a SETTER.
+WELL_KNOWN = (FAMILIAR | sys.stdlib_module_names) - {"duckdb", "_duckdb"}
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+class Change(NamedTuple):
+    library: str
+    code: str
+
+
+def library_names(body: Iterable[ast.stmt]) -> dict[str, str]:
+    """What each name that comes from a library stands for."""
+    nodes = [node for statement in body for node in ast.walk(statement)]
+    imported = meanings_in(nodes).items()
+    names = {name: full for name, full in imported if full.split(".")[0] not in ("", "analyses")}
+    if starred := names.pop("*", None):
+        names = {name: starred.replace("*", name) for name in _undefined(nodes)} | names
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name(name)], value):
+                if (meaning := _spelled_out(value, names)) and REFERENCE.fullmatch(meaning):
+                    names.setdefault(name, meaning)
+    return names
+
+
+def _undefined(nodes: list[ast.AST]) -> set[str]:
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    defined = {node.id for node in names if not isinstance(node.ctx, ast.Load)}
+    defined |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    defined |= {node.name for node in nodes if isinstance(node, Definition)}
+    return {node.id for node in names} - defined - meanings_in(nodes).keys() - vars(builtins).keys()
+
+
+def changes_in(
+    nodes: Iterable[ast.AST], names: dict[str, str], trusted: frozenset[str]
+) -> Iterator[Change]:
+    """Any call that is made for its effect counts, unless its library is `trusted`."""
+    for node, how in chain.from_iterable(map(_uses, nodes)):
+        text = _spelled_out(node, names)
+        if text and not HARMLESS.match(text):
+            library, function = re.split(r"\W", text)[0], text.partition("(")[0]
+            if how == "set" or SETTER.search(function) or (how == "do" and library not in trusted):
+                yield Change(library, ast.unparse(node).partition("(")[0])
+
+
+def _uses(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
+    """What a node assigns to ("set"), calls for its effect ("do") or calls for its value."""
+    match node:
+        case ast.Attribute() | ast.Subscript() if not isinstance(node.ctx, ast.Load):
+            yield node, "set"
+        case ast.Call(ast.Name("setattr" | "delattr"), [target, *_]):
+            yield target, "set"
+        case ast.Expr(ast.Call() as call) | ast.withitem(ast.Call() as call):
+            yield call, "do"
+        case ast.Call():
+            yield node, "get"
+        case _ if isinstance(node, Definition):
+            yield from ((decorator, "do") for decorator in node.decorator_list)
+
+
+def _spelled_out(node: ast.expr, names: dict[str, str]) -> str | None:
+    """The code with its first name in full, if that is a library's."""
+    first = node
+    while isinstance(first, ast.Attribute | ast.Subscript | ast.Call):
+        first = first.func if isinstance(first, ast.Call) else first.value
+    if not (isinstance(first, ast.Name) and first.id in names):
+        return None
+    return names[first.id] + ast.unparse(node).removeprefix(first.id)
