@@ -6,6 +6,7 @@ import io
 import os
 import sys
 
+from playfair.base.memory import keep_freed_memory
 from playfair.base.report import Report
 from playfair.errors import PlayfairError
 
@@ -18,6 +19,7 @@ def main() -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Most objects are made by imports and live to the end, so collecting often is waste.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    keep_freed_memory()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would write a file or a pipe in its old code page.

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from playfair.base.cache import Cache
+from playfair.base.memory import keep_freed_memory
 from playfair.base.replies import reply_from
 from playfair.drawing.draw import draw
 from playfair.drawing.engine.vega import Engine, invalid_chart
@@ -27,6 +28,7 @@ def main(root: Path, time_limit: float, runtime: str) -> None:
     tasks: dict[str, Callable[..., object]] = {"png": png}
     engine = None
     gc.set_threshold(50_000)
+    keep_freed_memory()
     for line in sys.stdin.buffer:
         job = json.loads(line)
         if job["task"] == "start":  # A process that makes only PNGs is spared this.
