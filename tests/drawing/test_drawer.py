@@ -1,4 +1,6 @@
+import json
 import os
+import select
 import shutil
 import signal
 import subprocess
@@ -12,7 +14,7 @@ import pytest
 from playfair.base.cache import Cache, CacheDamaged
 from playfair.building.open_project import DRAWING_CODE
 from playfair.drawing import Drawer, DrawRequest
-from playfair.drawing.processes import REHEARSALS
+from playfair.drawing.processes import REHEARSALS, _Worker
 from playfair.errors import PlayfairError
 
 SMALL = {"data": {"values": [{"n": 1}]}, "mark": "tick", "encoding": {"x": {"field": "n"}}}
@@ -114,6 +116,21 @@ os.kill(os.getpid(), 9)
 """
     assert subprocess.run([sys.executable, "-c", code, tmp_path]).returncode == -9
     eventually(lambda: not workers_of(tmp_path))
+
+
+@on_linux
+def test_news_of_input_during_a_job_is_not_taken_for_the_parents_death(tmp_path):
+    """On a busy machine, the news of the job's own line can come this late."""
+    worker = _Worker(tmp_path, 300)
+    assert worker.has_v8()
+    process = worker.start()
+    job = {"task": "rehearse", "arguments": {"mark": "circle", "rows": 600}}
+    os.write(process.stdin.fileno(), json.dumps(job).encode() + b"\n")
+    while not select.select([process.stdout], [], [], 0.005)[0]:
+        os.write(process.stdin.fileno(), b" ")
+    reply = process.stdout.readline()
+    worker.stop()
+    assert "error" not in json.loads(reply)
 
 
 def test_a_rehearsal_succeeds_and_changes_no_drawing(draw, store, tmp_path):

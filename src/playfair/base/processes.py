@@ -1,6 +1,7 @@
 """Ending processes, on any system."""
 
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -16,6 +17,20 @@ def kill_tree(pid: int) -> None:
     else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
+
+
+def die_when_closed(lifeline: int, victim: int) -> None:
+    """Have Linux send SIGIO to a process, or to a group if `victim` is negative, when the other end
+    of a pipe closes. That ends it even deep inside compiled code. A write would too."""
+    if sys.platform == "linux":
+        import fcntl
+
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, victim)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        poll = select.poll()
+        poll.register(lifeline, select.POLLHUP)
+        if poll.poll(0):  # It has closed already.
+            os.kill(victim, signal.SIGIO)
 
 
 def tie_descendants_to_this_process() -> None:

@@ -2,11 +2,13 @@
 
 import contextlib
 import json
+import os
 import sys
 import threading
 import time
 from collections import deque
 from concurrent.futures import Future
+from io import FileIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -140,12 +142,17 @@ class _Worker:
             if self._is_killed:
                 raise _stopped()
             self._is_ready = False
-            self._process = subprocess.Popen(
-                [sys.executable, *module, str(self._root), str(self._time_limit), self._runtime],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
+            lifeline, held_end = os.pipe()
+            self._held_end = FileIO(held_end, "w")
+            arguments = map(str, (self._root, self._time_limit, self._runtime, lifeline))
+            with FileIO(lifeline):
+                self._process = subprocess.Popen(
+                    [sys.executable, *module, *arguments],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    pass_fds=[lifeline] if sys.platform == "linux" else [],
+                )
             return self._process
 
     def has_v8(self) -> bool:
@@ -190,7 +197,7 @@ class _Worker:
         with self._lock:
             process, self._process = self._process, None
         if process:
-            with contextlib.suppress(OSError), process:
+            with contextlib.suppress(OSError), self._held_end, process:
                 process.kill()
             process.wait()
 

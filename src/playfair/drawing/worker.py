@@ -14,6 +14,7 @@ from pathlib import Path
 
 from playfair.base.cache import Cache
 from playfair.base.memory import keep_freed_memory
+from playfair.base.processes import die_when_closed
 from playfair.base.replies import reply_from
 from playfair.drawing.draw import draw
 from playfair.drawing.engine.vega import Engine, invalid_chart
@@ -21,7 +22,8 @@ from playfair.drawing.rehearsal import rehearse
 from playfair.drawing.writing.picture import png
 
 
-def main(root: Path, time_limit: float, runtime: str) -> None:
+def main(root: Path, time_limit: float, runtime: str, lifeline: int) -> None:
+    die_when_closed(lifeline, os.getpid())
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # so that nothing a library prints is taken for a reply
@@ -53,31 +55,17 @@ def _answer(task: Callable[[], object]) -> dict[str, object]:
 
 @contextlib.contextmanager
 def _watched(time_limit: float) -> Iterator[None]:
-    """End this process when time runs out or the parent dies, even deep inside the engine."""
+    """End this process when time runs out, even deep inside the engine."""
     faulthandler.dump_traceback_later(min(time_limit, 1e6), exit=True)
-    _die_on_hangup(True)
     try:
         yield
     finally:
-        _die_on_hangup(False)
         faulthandler.cancel_dump_traceback_later()
-
-
-def _die_on_hangup(wanted: bool) -> None:
-    # No job arrives during another, so SIGIO can only mean that the pipe has closed.
-    if sys.platform == "linux":
-        import fcntl
-        import select
-
-        fcntl.fcntl(0, fcntl.F_SETOWN, os.getpid())
-        fcntl.fcntl(0, fcntl.F_SETFL, os.O_ASYNC if wanted else 0)
-        if wanted and select.select([0], [], [], 0)[0]:
-            os._exit(0)
 
 
 if __name__ == "__main__":
     try:
-        main(Path(sys.argv[1]), float(sys.argv[2]), sys.argv[3])
+        main(Path(sys.argv[1]), float(sys.argv[2]), sys.argv[3], int(sys.argv[4]))
     except Exception:  # such as a broken pipe, once the build has been killed
         traceback.print_exc()
     os._exit(0)  # Leaving in the usual way would wait for V8's threads for ever.

@@ -4,7 +4,6 @@ It never runs the project's code and starts no thread. It ends, with its workers
 end of the control socket closes, however that comes about.
 """
 
-import fcntl
 import gc
 import json
 import os
@@ -18,7 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from playfair.base.processes import kill_tree
+from playfair.base.processes import die_when_closed, kill_tree
 from playfair.base.typed_json import checked
 from playfair.running import worker
 from playfair.running.exchange import Exchange
@@ -93,7 +92,7 @@ class Server:
                 line.close()
                 os.close(held_end)
                 self._forget_serving()
-                _die_when_closed(lifeline)
+                die_when_closed(lifeline, -os.getpid())  # should the server itself be killed
                 worker.work(exchange)
             finally:
                 os._exit(1)
@@ -126,9 +125,3 @@ class Server:
 def _send(line: socket.socket, number: int) -> None:
     with suppress(OSError):
         line.sendall(number.to_bytes(4, signed=True))
-
-
-def _die_when_closed(pipe: int) -> None:
-    """Have Linux end this process group, with SIGIO, should the server itself be killed."""
-    fcntl.fcntl(pipe, fcntl.F_SETOWN, -os.getpid())
-    fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)
