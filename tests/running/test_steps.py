@@ -159,6 +159,19 @@ for string.limit in (3, 4): X += [value()]"""
     assert lab.value()[0] == [1, 2, 3, 4]
 
 
+def test_a_step_follows_a_file_that_was_read_between_two_calls(lab):
+    top = f"""{TOP}import functools
+@functools.cache
+def load(name): return int(open(f"data/{{name}}.txt").read())
+@step
+def value(name): return load(name)"""
+    lab.analysis("return {'x': [load(name) * 0 + value(name) for name in 'ab']}", top)
+    lab.write("data/a.txt", "1")
+    for number in (2, 3):
+        lab.write("data/b.txt", str(number))
+        assert lab.value()[0] == [1, number]
+
+
 def test_importing_a_library_changes_no_setting(lab):
     top = f"{TOP}@step\ndef value(): return 1"
     lab.analysis("return {'x': value()}", top)

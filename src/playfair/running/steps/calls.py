@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cache
 from pathlib import Path
@@ -20,6 +20,7 @@ from playfair.freshness.probe import DATA
 from playfair.running.seeding import global_generators, seeded_apart
 from playfair.running.steps.arguments import briefly, copied, set_state, simple_parts, state_of
 from playfair.running.steps.changes import WELL_KNOWN
+from playfair.running.steps.earlier_reads import earlier_reads
 from playfair.running.steps.effects import Effects
 from playfair.running.steps.fingerprint import Fingerprint, Incomparable
 from playfair.running.steps.store import StepRecord, StepStore, StoredStep, pickled
@@ -235,20 +236,20 @@ class StepCall:
 
     def _earlier_reads(self) -> list[Event]:
         """Those that may have reached the step by way of an object, or of a module's effects."""
-        events = self._journal.events()
-        if not (self._given.holds_earlier_reads or self._code.holds_earlier_reads):
-            events = _until_imports_end(events, self._effects.modules) if self._top_level else []
-        modules = {f"file:{event.name}" for event in events if event.action == "source"}
-        reads = ("saw", "read", "kept", "relative")
-        return [event for event in events if event.action in reads and event.name not in modules]
+        reads = earlier_reads(self._journal)
+        if self._given.holds_earlier_reads or self._code.holds_earlier_reads:
+            return reads.all()
+        return reads.until_imported(self._effects.modules) if self._top_level else []
 
     def _why_new(self) -> str:
-        others = self._store.keys_beside(self._key)
+        known = _keys_by_call(self._tracker, self._call.partition("/")[0])
+        is_first, others = not known, known.get(self._call, [])
+        known[self._call] = [*others, self._key]
         if any(key.startswith(self._key) for key in others):
             return "first run in this folder"
-        if any(key.startswith(self._call) for key in others):
+        if others:
             return "its code, or a value that it uses, changed"
-        return "new arguments" if others else "first run"
+        return "first run" if is_first else "new arguments"
 
     def _seed(self) -> int:
         """From what is the same on every machine, which a table's pickle is not."""
@@ -300,12 +301,6 @@ class StepCall:
             ) from None
 
 
-def _until_imports_end(events: list[Event], modules: Iterable[str]) -> list[Event]:
-    # The package of analyses is not imported in the usual way, and comes before its modules.
-    ends = {"analyses": 0} | {e.name: at for at, e in enumerate(events) if e.action == "imported"}
-    return events[: max(ends.get(name, len(events)) for name in modules)]
-
-
 class _Tee:
     def __init__(self, stream: TextIO) -> None:
         self._stream, self.text = stream, io.StringIO()
@@ -316,6 +311,15 @@ class _Tee:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
+
+
+@cache
+def _keys_by_call(tracker: Tracker, step: str) -> dict[str, list[str]]:
+    """Listed once in a run, which may call a step thousands of times."""
+    known: dict[str, list[str]] = {}
+    for key in StepStore(Cache(Path(tracker.root)).folder).keys_in(step):
+        known.setdefault(key.partition("-")[0], []).append(key)
+    return known
 
 
 @cache

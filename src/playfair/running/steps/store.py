@@ -100,9 +100,8 @@ class StepStore:
         except OSError as error:
             raise unwritable_cache(error) from None
 
-    def keys_beside(self, key: str) -> list[str]:
-        """The keys of all the values of the same step."""
-        folder = key.partition("/")[0]
+    def keys_in(self, folder: str) -> list[str]:
+        """The keys of all the values of one step."""
         return [f"{folder}/{n}" for n in os.listdir(self.folder / folder) if "." not in n]
 
     def prune(self, used: Collection[str]) -> None:
