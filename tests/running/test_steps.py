@@ -125,6 +125,38 @@ def outer(n):
     assert "may change with `mock.patch`, so it is not kept" in ran(lab, n=5)[1]["value()"]
 
 
+@pytest.mark.parametrize(
+    ("imports", "change"),
+    [
+        ("from .common import rounding", "rounding.tune({})"),
+        ("from .common import *", "tune({})"),
+        ("from analyses.common import context as it", "it.digits = {}"),
+        ("from . import common", "common.rounding.tune({})"),
+        ("import analyses.common as shared", "shared.context.digits = {}"),
+        ("from .again import r as it", "it.tune({})"),
+        ("from outside import *", "rounding.tune({})"),
+        ("import outside", "outside.rounding.tune({})"),
+    ],
+)
+def test_a_step_follows_a_library_that_came_through_another_module(library_lab, imports, change):
+    lab = library_lab
+    common = "import rounding\nfrom rounding import tune\ncontext = rounding.context"
+    lab.write("analyses/common.py", common)
+    lab.write("analyses/again.py", "from .common import rounding as r")
+    lab.write("outside.py", "import rounding")
+    lab.write(
+        "analyses/work.py", f"{TOP}import rounding\n@step\ndef value(): return rounding.digits()"
+    )
+    top, body = f"from .work import value\n{imports}", "return {'x': value()}"
+    lab.analysis(body, top, signature="n")
+    assert [ran(lab, n=n) for n in (1, 2)] == [(0, {"value()": "first run"}), (0, {})]
+    lab.analysis(f"{change.format('n')}\n{body}", top, signature="n")
+    assert [ran(lab, n=n)[0] for n in (2, 4)] == [2, 4]
+    for n in (5, 6):
+        lab.analysis(body, f"{top}\n{change.format(n)}")
+        assert ran(lab)[0] == n
+
+
 def test_a_step_is_kept_if_no_caller_changes_a_library_that_it_could_feel(library_lab):
     lab = library_lab
     top = f"""{TOP}import json, rounding, matplotlib.pyplot as plt, numpy as np, altair as alt

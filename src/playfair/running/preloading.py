@@ -113,7 +113,7 @@ class Preloader:
                     code = compiled(source, str(file))
                     if "playfair.step" in names:
                         study(code)
-                        statements_of(source, package)
+                        statements_of(source, package, ())
                 for name in names:
                     yield name
                     yield from self._names_from(name, visited)

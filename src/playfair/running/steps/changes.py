@@ -34,6 +34,7 @@ REFERENCE = re.compile(rf"{PART}(\.{PART})*")
 # In these, every function that changes a setting is named like a SETTER.
 WELL_KNOWN = (FAMILIAR | sys.stdlib_module_names) - {"duckdb", "_duckdb"}
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+Borrowed = tuple[tuple[str, str], ...]  # names from the project's other modules, with meanings
 
 
 class Change(NamedTuple):
@@ -41,19 +42,28 @@ class Change(NamedTuple):
     code: str
 
 
-def library_names(body: Iterable[ast.stmt]) -> dict[str, str]:
+def library_names(body: Iterable[ast.stmt], borrowed: Borrowed) -> dict[str, str]:
     """What each name that comes from a library stands for."""
     nodes = [node for statement in body for node in ast.walk(statement)]
-    imported = meanings_in(nodes).items()
-    names = {name: full for name, full in imported if full.split(".")[0] not in ("", "analyses")}
-    if starred := names.pop("*", None):
-        names = {name: starred.replace("*", name) for name in _undefined(nodes)} | names
+    imported, lent = meanings_in(nodes), dict(borrowed)
+    names = {n: full for n, full in imported.items() if full.split(".")[0] not in ("", "analyses")}
+    starred = names.pop("*", "")
+    undefined = _undefined(nodes) if starred else ()
+    names = {name: starred.replace("*", name) for name in undefined} | lent | names
+    names |= {n: lent[last] for n, full in imported.items() if (last := _last(full)) in lent}
+    # As in `common.torch`.
+    dotted = [ast.unparse(n) for n in nodes if isinstance(n, ast.Attribute) and n.attr in lent]
+    names |= {name: lent[_last(name)] for name in dotted if name.partition(".")[0] in imported}
     for node in nodes:
         match node:
             case ast.Assign([ast.Name(name)], value):
                 if (meaning := _spelled_out(value, names)) and REFERENCE.fullmatch(meaning):
                     names.setdefault(name, meaning)
     return names
+
+
+def _last(dotted: str) -> str:
+    return dotted.rpartition(".")[2]
 
 
 def _undefined(nodes: list[ast.AST]) -> set[str]:
@@ -95,7 +105,11 @@ def _spelled_out(node: ast.expr, names: dict[str, str]) -> str | None:
     """The code with its first name in full, if that is a library's."""
     first = node
     while isinstance(first, ast.Attribute | ast.Subscript | ast.Call):
+        if isinstance(first, ast.Attribute) and first.attr in names and ast.unparse(first) in names:
+            break
         first = first.func if isinstance(first, ast.Call) else first.value
-    if not (isinstance(first, ast.Name) and first.id in names):
-        return None
-    return names[first.id] + ast.unparse(node).removeprefix(first.id)
+    else:
+        if not (isinstance(first, ast.Name) and first.id in names):
+            return None
+    start = ast.unparse(first)
+    return names[start] + ast.unparse(node).removeprefix(start)

@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Iterator
 from types import FrameType, FunctionType
 
+from playfair.running.steps.borrowing import borrowings
 from playfair.running.steps.changes import Change
 from playfair.running.steps.statements import Doing, Statement, statements_of, statements_of_cells
 from playfair.running.tracking.callers import is_project_file
@@ -24,11 +25,12 @@ class Effects:
     def __init__(self, tracker: Tracker) -> None:
         frames = [f for f, _ in traceback.walk_stack(None) if is_project_file(f.f_code.co_filename)]
         lines = {_module_of(f): f.f_lineno for f in frames if f.f_code.co_name == "<module>"}
-        waiting = {"__main__": statements_of_cells(*tracker.cells)} if tracker.cells else {}
-        waiting |= {
-            name: [s for s in statements_of(*source) if s.line <= lines.get(name, s.line)]
-            for name, source in tracker.modules.items()
-        }
+        cells = tuple(tracker.cells)
+        borrowed = borrowings(tuple(tracker.modules.items()), cells)
+        waiting = {"__main__": statements_of_cells(cells, borrowed["__main__"])} if cells else {}
+        for name, source in tracker.modules.items():
+            statements = statements_of(*source, borrowed[name])
+            waiting[name] = [s for s in statements if s.line <= lines.get(name, s.line)]
         self.modules, self._frames, self._under_way = list(waiting), frames, list(lines)
         self._placed = [each for name in self.modules for each in _in_order(name, waiting)]
 

@@ -7,7 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from playfair.running.imports import names_used
-from playfair.running.steps.changes import WELL_KNOWN, Change, Definition, changes_in, library_names
+from playfair.running.steps.changes import (
+    WELL_KNOWN,
+    Borrowed,
+    Change,
+    Definition,
+    changes_in,
+    library_names,
+)
 
 LITERALS = (ast.Dict, ast.List, ast.Set, ast.DictComp, ast.ListComp, ast.SetComp)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -39,20 +46,25 @@ class Statement(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def statements_of(source: bytes, package: str) -> list[Statement]:
-    body: list[ast.stmt] = []
+def body_of(source: bytes) -> list[ast.stmt]:
     with suppress(SyntaxError, ValueError):
-        body = [node for node in ast.parse(source).body if not _is_for_scripts(node)]
-    names = library_names(body)
+        return [node for node in ast.parse(source).body if not _is_for_scripts(node)]
+    return []
+
+
+@lru_cache(maxsize=256)
+def statements_of(source: bytes, package: str, borrowed: Borrowed) -> list[Statement]:
+    body = body_of(source)
+    names = library_names(body, borrowed)
     # A variable may hold a part of a library, unless it was written out as a literal.
     held = {n: n for node in body if not _is_literal(node) for n in _variables(_at_once(node))}
     return [_summary(node, package, names, {"exec": "exec"} | held, frozenset()) for node in body]
 
 
 @lru_cache(maxsize=1)
-def statements_of_cells(*body: ast.stmt) -> list[Statement]:
+def statements_of_cells(body: tuple[ast.stmt, ...], borrowed: Borrowed) -> list[Statement]:
     """A notebook does its work at the top level, which is therefore judged like a function."""
-    names = library_names(body)
+    names = library_names(body, borrowed)
     return [_summary(node, "", names, {}, WELL_KNOWN) for node in body]
 
 
