@@ -76,6 +76,7 @@ def set_digits(n):
     return context
 def get_context(): return context
 def tune(n): context.digits = n
+def manual_seed(n): pass
 def digits(): return context.digits
 """
 
@@ -157,13 +158,37 @@ def test_a_step_follows_a_library_that_came_through_another_module(library_lab, 
         assert ran(lab)[0] == n
 
 
+@pytest.mark.parametrize(
+    ("change", "expression"),
+    [
+        ("rounding.context.digits = n", "rounding.digits()"),
+        ("rounding.set_digits(n)", "rounding.digits()"),
+        ("prepare(n)", "rounding.digits()"),
+        ("calendar.setfirstweekday(n)", "calendar.firstweekday()"),
+        ("rounding.set_digits(n)", "later()"),
+    ],
+)
+def test_what_a_step_sets_in_a_library_holds_after_every_call(library_lab, change, expression):
+    top = f"""{TOP}import calendar, rounding
+def prepare(n): rounding.set_digits(n)
+@step
+def first(n): {change}
+@step
+def later(): return rounding.digits()"""
+    library_lab.analysis(f"first(n)\nreturn {{'x': {expression}}}", top, signature="n, other=0")
+    found = [ran(library_lab, n=n, other=other)[0] for n, other in ((2, 0), (2, 1), (4, 0))]
+    assert found == [2, 2, 4]
+
+
 def test_a_step_is_kept_if_no_caller_changes_a_library_that_it_could_feel(library_lab):
     lab = library_lab
     top = f"""{TOP}import json, rounding, matplotlib.pyplot as plt, numpy as np, altair as alt
+from unittest import mock
 @step
 def own():
     rounding.tune(3)
-    return rounding.digits()
+    rounding.manual_seed(0)
+    with mock.patch("json.dumps"): return rounding.digits()
 @step
 def plain(): return np.int64(3).item()
 def never_called(): rounding.tune(1)"""

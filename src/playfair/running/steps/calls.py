@@ -115,9 +115,9 @@ class StepCall:
     def _refuse_unseen_changes(self) -> None:
         """A library that is not well known is felt only through others of that kind."""
         uses_others = bool((self._given.libraries | self._code.libraries) - WELL_KNOWN)
-        for change in self._effects.of_callers(self._name.rpartition(".")[2]):
+        for change in self._effects.of_functions(self._name.rpartition(".")[2]):
             if uses_others or change.library in WELL_KNOWN:
-                raise Incomparable(f"library that its caller may change with `{change.code}`")
+                raise Incomparable(f"library that the analysis may change with `{change.code}`")
 
     def _stored(self) -> tuple[Any] | None:
         """The value, in a tuple, if one is stored and still holds."""

@@ -40,6 +40,7 @@ Borrowed = tuple[tuple[str, str], ...]  # names from the project's other modules
 class Change(NamedTuple):
     library: str
     code: str
+    is_meant_to_last: bool  # an assignment or a plain call of a setter, other than to seed
 
 
 def library_names(body: Iterable[ast.stmt], borrowed: Borrowed) -> dict[str, str]:
@@ -82,19 +83,23 @@ def changes_in(
         text = _spelled_out(node, names)
         if text and not HARMLESS.match(text):
             library, function = re.split(r"\W", text)[0], text.partition("(")[0]
-            if how == "set" or SETTER.search(function) or (how == "do" and library not in trusted):
-                yield Change(library, ast.unparse(node).partition("(")[0])
+            is_setter = bool(SETTER.search(function))
+            if how == "set" or is_setter or (how != "get" and library not in trusted):
+                lasts = how == "set" or (how == "do" and is_setter and "seed" not in function)
+                yield Change(library, ast.unparse(node).partition("(")[0], lasts)
 
 
 def _uses(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
-    """What a node assigns to ("set"), calls for its effect ("do") or calls for its value."""
+    """What a node assigns to ("set"), calls for its effect ("do"), enters, or calls for a value."""
     match node:
         case ast.Attribute() | ast.Subscript() if not isinstance(node.ctx, ast.Load):
             yield node, "set"
         case ast.Call(ast.Name("setattr" | "delattr"), [target, *_]):
             yield target, "set"
-        case ast.Expr(ast.Call() as call) | ast.withitem(ast.Call() as call):
+        case ast.Expr(ast.Call() as call):
             yield call, "do"
+        case ast.withitem(ast.Call() as call):
+            yield call, "enter"
         case ast.Call():
             yield node, "get"
         case _ if isinstance(node, Definition):

@@ -12,7 +12,13 @@ from types import FrameType, FunctionType
 
 from playfair.running.steps.borrowing import borrowings
 from playfair.running.steps.changes import Change
-from playfair.running.steps.statements import Doing, Statement, statements_of, statements_of_cells
+from playfair.running.steps.statements import (
+    Body,
+    Doing,
+    Statement,
+    statements_of,
+    statements_of_cells,
+)
 from playfair.running.tracking.callers import is_project_file
 from playfair.running.tracking.tracker import Tracker
 
@@ -44,24 +50,27 @@ class Effects:
             effects += [statement.code, [value for value in values if isinstance(value, FOLLOWED)]]
         return effects
 
-    def of_callers(self, step: str) -> Iterator[Change]:
+    def of_functions(self, step: str) -> Iterator[Change]:
         """Those that may or may not have been made by now, and with any values: in functions that
-        the step's callers can reach, and in a top-level statement that is under way."""
+        the step's callers can reach, and in a top-level statement that is under way. Inside steps,
+        this one too, only those count that are meant to last, as a stored value would skip them."""
         latest = dict(self._placed)
         unfinished = [latest[name] for name in self._under_way if name in latest]
         calling = {"analyze", *(frame.f_code.co_name for frame in self._frames)}
-        bodies = [
-            body
-            for _, statement in self._placed
-            for body in statement.bodies
-            if body.name in calling or not (body.is_step or body.name == step)
-        ]
-        reached = calling.union(*(statement.uses for statement in unfinished))
-        while new := {n for body in bodies if body.name in reached for n in body.uses} - reached:
-            reached |= new
-        changes = [change for body in bodies if body.name in reached for change in body.changes]
+        bodies = [body for _, statement in self._placed for body in statement.bodies]
+        outside = [b for b in bodies if b.name in calling or not (b.is_step or b.name == step)]
+        names = calling.union(*(statement.uses for statement in unfinished))
+        changes = _reached(names, outside)
+        changes += [each for each in _reached(names | {step}, bodies) if each.is_meant_to_last]
         changes += [change for statement in unfinished for change in statement.on_import.changes]
         return (change for change in changes if change.library not in self.modules)
+
+
+def _reached(names: set[str], bodies: list[Body]) -> list[Change]:
+    """The changes in the functions with these names, and in all that they use."""
+    while new := {n for body in bodies if body.name in names for n in body.uses} - names:
+        names = names | new
+    return [change for body in bodies if body.name in names for change in body.changes]
 
 
 def _module_of(frame: FrameType) -> str:
