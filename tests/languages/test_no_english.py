@@ -17,6 +17,9 @@ from support import Blog, require
 from playfair.wording.catalogues import forms_of
 from playfair.wording.extracting import extracted
 
+# One worker builds the site for all of these.
+pytestmark = pytest.mark.xdist_group("made-up language")
+
 GREEK = str.maketrans("abcdefghijklmnopqrstuvwxyz", "αβψδεφγηιξκλμνοπϙρστθωϝχυζ")
 READ_ALOUD = ("alt", "title", "aria-label", "placeholder", "aria-valuetext")
 # Names and symbols, which stand in any language.
