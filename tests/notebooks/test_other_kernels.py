@@ -29,6 +29,11 @@ print("printed")
 
 In `{r} params$region` we sold `r total`, [a *lot*]{.claim if="total > 500000"} (@tbl-sales).
 """
+# Now and then Jupyter prints a long traceback of its own as it shuts down.
+LATE_NOISE = """
+import atexit, os, sys
+atexit.register(lambda: sys.argv[0].endswith("jupyter.py") and os.write(2, b"late noise\\n" * 100))
+"""
 
 
 @pytest.fixture
@@ -67,8 +72,11 @@ def test_another_kernel_runs_with_jupyter(blog):
     blog.write("posts/note/count.txt", "3")
     blog.qmd("note", *cells, front=front, prose=prose, language="bash")
     blog.qmd("fails", "true", "echo oh no; false", front="jupyter: bash", language="bash")
-    printed = blog.build(status=1, env={"JUPYTER_PATH": str(kernels)})
+    blog.write("../startup/sitecustomize.py", LATE_NOISE)
+    variables = {"JUPYTER_PATH": str(kernels), "PYTHONPATH": str(blog.root.parent / "startup")}
+    printed = blog.build(status=1, env=variables)
     assert "posts/fails/index.qmd:12: Bash stopped" in printed and "oh no" in printed
+    assert "Starting bash kernel" not in printed and 0 < printed.count("late noise") < 100
     shutil.rmtree(blog.root / "posts/fails")
-    assert "ran " not in blog.build(env={"JUPYTER_PATH": str(kernels)})
+    assert "ran " not in blog.build(env=variables)
     assert "south; east 3 It is south; east." in blog.text("note")

@@ -3,7 +3,7 @@
 import importlib.util
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,8 @@ from playfair.running.tracking import Tracker
 
 JUPYTER = ("jupyter_client", "nbclient", "ipykernel")
 PROGRESS = re.compile(r"\s*(\d+/\d+\b|Cell \d+/\d+|processing file|Quitting from|Execut|WARN|-*$)")
+CELL_FAILED = "An error occurred while executing the following cell:"
+LINES_AT_EACH_END = 30
 # Whatever defaults the author's code sets, our own chunks print their answer and nothing else.
 OWN_CHUNK = "eval=TRUE, include=TRUE, results='markup', cache=FALSE, error=FALSE, comment=''"
 
@@ -133,11 +135,22 @@ def _cell(
 
 def _explain(error: PlayfairError, notebook: Notebook, job: Job, scratch: Path) -> PlayfairError:
     if isinstance(error, QuartoFailed):
-        error.details = [line for line in error.lines if not PROGRESS.match(line)][-30:]
+        error.details = _report_in(error.lines)
         error.message = f"{notebook.setup['language'].title()} stopped with an error"
     if (progress := scratch / "progress").exists():
         return notebook.to_run[int(progress.read_bytes())].place(error)
     return error.at(job.file, None)
+
+
+def _report_in(said: Sequence[str]) -> list[str]:
+    """Both ends of it, as a kernel that shuts down may print much after the cell's error."""
+    lines = [line for line in said if not PROGRESS.match(line)]
+    if CELL_FAILED not in lines:
+        return lines[-LINES_AT_EACH_END:]
+    lines = lines[lines.index(CELL_FAILED) + 1 :]
+    if len(lines) > 2 * LINES_AT_EACH_END:
+        lines[LINES_AT_EACH_END:-LINES_AT_EACH_END] = ["…"]
+    return lines
 
 
 def _note_packages(listing: Path, tracker: Tracker, run: NotebookRun) -> None:
