@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from playfair.running.imports import names_used
-from playfair.running.steps.changes import Borrowed, library_names
-from playfair.running.steps.statements import body_of
+from playfair.running.steps.changes import Borrowed
+from playfair.running.steps.statements import library_names_of
 from playfair.running.tracking.tracker import ModuleSource
 
 
@@ -24,7 +24,8 @@ def borrowings(
     while is_growing:  # A lender may have borrowed the name too.
         is_growing = False
         for borrower, lender, wanted in loans:
-            for name, meaning in _names_of(modules[lender].source, tuple(found[lender].items())):
+            offered = library_names_of(modules[lender].source, tuple(found[lender].items()))
+            for name, meaning in offered.items():
                 is_library = meaning.partition(".")[0] not in modules
                 if wanted in (name, "*") and is_library and name not in found[borrower]:
                     found[borrower][name], is_growing = meaning, True
@@ -38,8 +39,3 @@ def _loans(modules: dict[str, ModuleSource]) -> Iterator[tuple[str, str, str]]:
             lender, _, wanted = used.rpartition(".")
             if lender in modules:
                 yield borrower, lender, wanted
-
-
-@lru_cache(maxsize=256)
-def _names_of(source: bytes, borrowed: Borrowed) -> Borrowed:
-    return tuple(library_names(body_of(source), borrowed).items())

@@ -48,9 +48,9 @@ def library_names(body: Iterable[ast.stmt], borrowed: Borrowed) -> dict[str, str
     nodes = [node for statement in body for node in ast.walk(statement)]
     imported, lent = meanings_in(nodes), dict(borrowed)
     names = {n: full for n, full in imported.items() if full.split(".")[0] not in ("", "analyses")}
-    starred = names.pop("*", "")
-    undefined = _undefined(nodes) if starred else ()
-    names = {name: starred.replace("*", name) for name in undefined} | lent | names
+    names = lent | names
+    if starred := names.pop("*", None):
+        names = {name: starred.replace("*", name) for name in _undefined(nodes)} | names
     names |= {n: lent[last] for n, full in imported.items() if (last := _last(full)) in lent}
     # As in `common.torch`.
     dotted = [ast.unparse(n) for n in nodes if isinstance(n, ast.Attribute) and n.attr in lent]
@@ -109,12 +109,17 @@ def _uses(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
 def _spelled_out(node: ast.expr, names: dict[str, str]) -> str | None:
     """The code with its first name in full, if that is a library's."""
     first = node
-    while isinstance(first, ast.Attribute | ast.Subscript | ast.Call):
-        if isinstance(first, ast.Attribute) and first.attr in names and ast.unparse(first) in names:
-            break
-        first = first.func if isinstance(first, ast.Call) else first.value
-    else:
-        if not (isinstance(first, ast.Name) and first.id in names):
+    while not (start := _entry_in(names, first)):
+        if not isinstance(first, ast.Attribute | ast.Subscript | ast.Call):
             return None
-    start = ast.unparse(first)
+        first = first.func if isinstance(first, ast.Call) else first.value
     return names[start] + ast.unparse(node).removeprefix(start)
+
+
+def _entry_in(names: dict[str, str], node: ast.expr) -> str | None:
+    match node:
+        case ast.Name(name) if name in names:
+            return name
+        case ast.Attribute(attr=last) if last in names and (dotted := ast.unparse(node)) in names:
+            return dotted
+    return None

@@ -46,16 +46,20 @@ class Statement(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def body_of(source: bytes) -> list[ast.stmt]:
+def _body_of(source: bytes) -> list[ast.stmt]:
     with suppress(SyntaxError, ValueError):
         return [node for node in ast.parse(source).body if not _is_for_scripts(node)]
     return []
 
 
 @lru_cache(maxsize=256)
+def library_names_of(source: bytes, borrowed: Borrowed) -> dict[str, str]:
+    return library_names(_body_of(source), borrowed)
+
+
+@lru_cache(maxsize=256)
 def statements_of(source: bytes, package: str, borrowed: Borrowed) -> list[Statement]:
-    body = body_of(source)
-    names = library_names(body, borrowed)
+    body, names = _body_of(source), library_names_of(source, borrowed)
     # A variable may hold a part of a library, unless it was written out as a literal.
     held = {n: n for node in body if not _is_literal(node) for n in _variables(_at_once(node))}
     return [_summary(node, package, names, {"exec": "exec"} | held, frozenset()) for node in body]
